@@ -1,0 +1,117 @@
+import { z } from "zod";
+import { embedding, linear, normalize } from "../tensor/layers.js";
+import { add, gelu, lastDim, matmul, reshape, softmax, transpose } from "../tensor/operators.js";
+import type { Parameters } from "../tensor/parameters.js";
+import type { Tensor } from "../tensor/tensor.js";
+import type { TokenInputs } from "./token-batch.js";
+
+const size = z.number().int().positive();
+
+export const encoderConfigShape = z.object({
+  layers: size,
+  width: size,
+  heads: size,
+  feedForwardWidth: size,
+  vocabulary: size,
+  maxTokens: size,
+  epsilon: z.number().positive(),
+});
+
+/** A BERT- or RoBERTa-style Transformer encoder. */
+export type EncoderConfig = z.infer<typeof encoderConfigShape>;
+
+/** Rows of the new embedding table for letter case and markers. */
+export const TAG_COUNT = 128;
+
+export const layerName = (index: number): string => `backbone.layer${index}`;
+
+/** [batch, tokens, width] */
+export function embed(p: Parameters, config: EncoderConfig, { ids, positions, tags }: TokenInputs): Tensor {
+  const { width } = config;
+  const summed = [
+    embedding(p, "backbone.words", ids, [config.vocabulary, width]),
+    embedding(p, "backbone.positions", positions, [config.maxTokens, width]),
+    embedding(p, "tagEmbedding", tags, [TAG_COUNT, width]),
+  ].reduce((total, part) => add(total, part));
+  return p.dropout(normalize(p, "backbone.embeddingNorm", summed, config.epsilon));
+}
+
+export interface AttentionOptions {
+  /** Added to the scores to hide padding: [batch, 1, 1, keys]. */
+  mask?: Tensor;
+  /** More to add to the scores, from the queries and keys: [batch, heads, tokens, headWidth] each. */
+  bias?: (queries: Tensor, keys: Tensor) => Tensor;
+  /** What the keys and values come from, if not from the queries' own sequence. */
+  memory?: Tensor;
+  /** Stands in for the layer's four projections. */
+  project?: (part: string, x: Tensor) => Tensor;
+}
+
+export interface LayerOutput {
+  /** [batch, tokens, width] */
+  hidden: Tensor;
+  /** [batch, heads, tokens, keys] */
+  attention: Tensor;
+}
+
+/** Multi-head attention, before its residual connection. */
+export function attend(
+  p: Parameters,
+  { width, heads }: EncoderConfig,
+  name: string,
+  x: Tensor,
+  { mask, bias, memory = x, project = (part, from) => linear(p, `${name}.${part}`, from, width) }: AttentionOptions,
+): LayerOutput {
+  const splitHeads = (y: Tensor): Tensor =>
+    transpose(reshape(y, [...y.shape.slice(0, 2), heads, width / heads]), [0, 2, 1, 3]);
+  const queries = splitHeads(project("query", x));
+  const keys = splitHeads(project("key", memory));
+  const values = splitHeads(project("value", memory));
+
+  let scores = matmul(queries, keys, { transposeRight: true, scale: Number(lastDim(keys)) ** -0.5 });
+  if (bias) scores = add(scores, bias(queries, keys));
+  if (mask) scores = add(scores, mask);
+  const attention = softmax(scores);
+  const mixed = reshape(transpose(matmul(attention, values), [0, 2, 1, 3]), x.shape);
+  return { hidden: project("output", mixed), attention };
+}
+
+export function residual(p: Parameters, config: EncoderConfig, name: string, x: Tensor, update: Tensor): Tensor {
+  return normalize(p, name, add(x, p.dropout(update)), config.epsilon);
+}
+
+export function selfAttention(
+  p: Parameters,
+  config: EncoderConfig,
+  name: string,
+  x: Tensor,
+  options: AttentionOptions,
+): LayerOutput {
+  const { hidden, attention } = attend(p, config, name, x, options);
+  return { hidden: residual(p, config, `${name}.attentionNorm`, x, hidden), attention };
+}
+
+export function feedForward(p: Parameters, config: EncoderConfig, name: string, x: Tensor): Tensor {
+  const expanded = gelu(linear(p, `${name}.expand`, x, config.feedForwardWidth));
+  return residual(p, config, `${name}.outputNorm`, x, linear(p, `${name}.contract`, expanded, config.width));
+}
+
+export function encoderLayer(
+  p: Parameters,
+  config: EncoderConfig,
+  name: string,
+  x: Tensor,
+  options: AttentionOptions,
+): LayerOutput {
+  const { hidden, attention } = selfAttention(p, config, name, x, options);
+  return { hidden: feedForward(p, config, name, hidden), attention };
+}
+
+/** The last layer's hidden states: [batch, tokens, width]. */
+export function encode(p: Parameters, config: EncoderConfig, tokens: TokenInputs): Tensor {
+  let hidden = embed(p, config, tokens);
+  for (let index = 0; index < config.layers; index++) {
+    hidden = encoderLayer(p, config, layerName(index), hidden, { mask: tokens.mask }).hidden;
+  }
+  return hidden;
+}

@@ -1,0 +1,91 @@
+/** A stretch of a document's text, in UTF-16 units with the end exclusive: `text.slice(start, end) === span.text`. */
+export interface Span {
+  start: number;
+  end: number;
+  text: string;
+}
+
+export interface Entity {
+  id: string;
+  /** Absent in training data that marks an entity without saying what kind it is. */
+  type?: string;
+  /** Its most informative mention. */
+  name: Span;
+  mentions: Span[];
+}
+
+export interface Argument extends Span {
+  role: string;
+  /** The id of the entity that this span mentions, if any. */
+  entity?: string;
+  score?: number;
+}
+
+/** One place where the text speaks of an event. */
+export interface EventMention {
+  type: string;
+  trigger: Span;
+  score?: number;
+  arguments: Argument[];
+}
+
+export interface Event {
+  id: string;
+  type: string;
+  core?: boolean;
+  salience?: number;
+  /** Merged over the mentions: one for each role and entity. */
+  arguments: Argument[];
+  mentions: EventMention[];
+}
+
+export const LAYERS = ["entities", "events", "arguments", "entity-coreference", "event-coreference", "core"] as const;
+export type Layer = (typeof LAYERS)[number];
+
+/** The one shape of our output, our training data, and input with given annotations. */
+export interface Document {
+  id: string;
+  text: string;
+  /** The layers that are labelled in full. Any other layer is unknown, not empty. */
+  annotated?: Layer[];
+  meta?: Record<string, unknown>;
+  entities: Entity[];
+  events: Event[];
+}
+
+export function spanOf(text: string, start: number, end: number): Span {
+  return { start, end, text: text.slice(start, end) };
+}
+
+export function spanKey({ start, end }: Pick<Span, "start" | "end">): string {
+  return `${start}-${end}`;
+}
+
+export function mentionsOf({ events }: Pick<Document, "events">): EventMention[] {
+  return events.flatMap(({ mentions }) => mentions);
+}
+
+const SHOWS: Record<Layer, (document: Document) => boolean> = {
+  entities: ({ entities }) => entities.some(({ type }) => type !== undefined),
+  events: (document) => mentionsOf(document).length > 0,
+  arguments: (document) => mentionsOf(document).some((mention) => mention.arguments.length > 0),
+  "entity-coreference": ({ entities }) => entities.some(({ mentions }) => mentions.length > 1),
+  "event-coreference": ({ events }) => events.some(({ mentions }) => mentions.length > 1),
+  core: ({ events }) => events.some(({ core }) => core === true),
+};
+
+/** Gives each document that does not name its layers those that the data set shows anywhere. */
+export function withLayers(documents: readonly Document[]): (Document & { annotated: Layer[] })[] {
+  const shown = LAYERS.filter((layer) => documents.some(SHOWS[layer]));
+  return documents.map((document) => ({ ...document, annotated: document.annotated ?? shown }));
+}
+
+/** Makes each mention an event of its own, for data that does not say which mentions belong together. */
+export function eventsOf(mentions: readonly EventMention[]): Event[] {
+  return mentions.map((mention, index) => ({
+    id: `v${index + 1}`,
+    type: mention.type,
+    arguments: mention.arguments,
+    mentions: [mention],
+  }));
+}

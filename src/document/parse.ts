@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { InputError, quote } from "../errors.js";
+import { validate } from "../files.js";
+import { type Argument, type Document, type Entity, type Event, LAYERS, type Span, spanOf } from "./document.js";
+
+const name = z.string().min(1);
+const id = z.union([z.string(), z.number()]).transform(String);
+const spanShape = z.object({ start: z.number().int(), end: z.number().int(), text: z.string().optional() });
+const argumentShape = spanShape.extend({ role: name, entity: id.optional(), score: z.number().optional() });
+const entityShape = z.object({
+  id: id.optional(),
+  type: name.optional(),
+  name: spanShape.optional(),
+  mentions: z.array(spanShape).min(1),
+});
+const mentionShape = z.object({
+  type: name.optional(),
+  trigger: spanShape,
+  score: z.number().optional(),
+  arguments: z.array(argumentShape).default([]),
+});
+const eventShape = z.object({
+  id: id.optional(),
+  type: name,
+  core: z.boolean().optional(),
+  salience: z.number().optional(),
+  arguments: z.array(argumentShape).default([]),
+  mentions: z.array(mentionShape),
+});
+const documentShape = z.looseObject({
+  id: id.optional(),
+  text: z.string('Each document needs its text, as a string in the field "text"'),
+  annotated: z.array(z.enum(LAYERS)).optional(),
+  meta: z.record(z.string(), z.unknown()).optional(),
+  entities: z.array(entityShape).default([]),
+  events: z.array(eventShape).default([]),
+});
+
+/** A document as a user may write it: only `text` is required. */
+export type DocumentInput = z.input<typeof documentShape> | Document;
+
+function checkSpan(text: string, { start, end, text: stated }: z.infer<typeof spanShape>, field: string): Span {
+  if (start < 0 || end > text.length || start >= end) {
+    throw new InputError(
+      `${field} runs from ${start} to ${end}, and the text has ${text.length} characters. ` +
+        "Give offsets inside the text, with start before end.",
+    );
+  }
+  const span = spanOf(text, start, end);
+  if (stated !== undefined && stated !== span.text) {
+    throw new InputError(
+      `${field} says ${quote(stated)}, but the text from ${start} to ${end} is ${quote(span.text)}. ` +
+        "Count offsets in UTF-16 units, with the end exclusive.",
+    );
+  }
+  if (span.text.trim() === "") throw new InputError(`${field}, from ${start} to ${end}, is blank. Give it a word.`);
+  return span;
+}
+
+/** Checks a document that came from outside, and fills in what it may leave out. Unknown fields go to `meta`. */
+export function parseDocument(value: unknown, fallbackId: string): Document {
+  const { id = fallbackId, text, annotated, meta, entities, events, ...others } = validate(documentShape, value);
+
+  const checkedEntities = entities.map((entity, index): Entity => {
+    const field = `entities[${index}]`;
+    const mentions = entity.mentions.map((span, place) => checkSpan(text, span, `${field}.mentions[${place}]`));
+    const name = entity.name ? checkSpan(text, entity.name, `${field}.name`) : mentions[0];
+    return { ...entity, id: entity.id ?? `e${index + 1}`, name, mentions };
+  });
+  const checkArguments = (given: z.infer<typeof argumentShape>[], field: string): Argument[] =>
+    given.map((argument, index) => ({ ...argument, ...checkSpan(text, argument, `${field}.arguments[${index}]`) }));
+  const checkedEvents = events.map(
+    (event, index): Event => ({
+      ...event,
+      id: event.id ?? `v${index + 1}`,
+      arguments: checkArguments(event.arguments, `events[${index}]`),
+      mentions: event.mentions.map((mention, place) => {
+        const field = `events[${index}].mentions[${place}]`;
+        return {
+          ...mention,
+          type: mention.type ?? event.type,
+          trigger: checkSpan(text, mention.trigger, `${field}.trigger`),
+          arguments: checkArguments(mention.arguments, field),
+        };
+      }),
+    }),
+  );
+
+  const allMeta = { ...others, ...meta };
+  return {
+    id,
+    text,
+    ...(annotated && { annotated }),
+    ...(Object.keys(allMeta).length > 0 && { meta: allMeta }),
+    entities: checkedEntities,
+    events: checkedEvents,
+  };
+}

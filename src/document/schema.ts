@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { InputError, quote } from "../errors.js";
+import { type Document, mentionsOf } from "./document.js";
+
+export interface EventType {
+  name: string;
+  roles: string[];
+  /** A sentence that names each role once, in braces: "{Attacker} attacked {Target} in {Place}". */
+  template: string;
+}
+
+export interface Schema {
+  entityTypes: string[];
+  eventTypes: EventType[];
+}
+
+/** Splits a template into its text (even indices) and its roles (odd indices). */
+export function templateParts(template: string): string[] {
+  return template.split(/\{([^{}]+)\}/);
+}
+
+const rolesIn = (template: string): string[] => templateParts(template).filter((_, index) => index % 2 === 1);
+const templateFor = (roles: readonly string[]): string => roles.map((role) => `{${role}}`).join(", ");
+const distinct = (names: readonly string[]): string[] => [...new Set(names)].sort();
+
+const name = z.string().min(1);
+const eventTypeShape = z
+  .strictObject({ name, roles: z.array(name).optional(), template: z.string().optional() })
+  .transform(({ name, roles, template = templateFor(roles ?? []) }) => ({
+    name,
+    roles: roles ?? rolesIn(template),
+    template,
+  }))
+  .refine(
+    ({ roles, template }) => String(distinct(roles)) === String(rolesIn(template).sort()),
+    "The template must name each of the roles once, in braces",
+  );
+
+/** A schema as a user writes it: each event type needs its roles, a template, or both. */
+export const schemaShape = z.strictObject({
+  entityTypes: z.array(name).default([]),
+  eventTypes: z
+    .array(eventTypeShape)
+    .refine((types) => distinct(types.map(({ name }) => name)).length === types.length, "Name each event type once"),
+});
+export type SchemaInput = z.input<typeof schemaShape>;
+
+export function entityTypesIn(documents: readonly Document[]): string[] {
+  return distinct(documents.flatMap(({ entities }) => entities.flatMap(({ type }) => type ?? [])));
+}
+
+/** The types and roles that the documents use. */
+export function inferSchema(documents: readonly Document[]): Schema {
+  const mentions = documents.flatMap(mentionsOf);
+  const eventTypes = distinct(mentions.map(({ type }) => type)).map((name) => {
+    const ofType = mentions.filter(({ type }) => type === name);
+    const roles = distinct(ofType.flatMap((mention) => mention.arguments.map(({ role }) => role)));
+    return { name, roles, template: templateFor(roles) };
+  });
+  return { entityTypes: entityTypesIn(documents), eventTypes };
+}
+
+function choices(names: readonly string[], wanted: string): string {
+  const parts = wanted.toLowerCase().split(/\W+/);
+  const likeness = (name: string): number => parts.filter((part) => name.toLowerCase().includes(part)).length;
+  const nearest = names.toSorted((a, b) => likeness(b) - likeness(a)).slice(0, 6);
+  return nearest.join(", ") + (names.length > nearest.length ? ` or ${names.length - nearest.length} more` : "");
+}
+
+export function eventTypeOf({ eventTypes }: Schema, name: string): EventType {
+  const type = eventTypes.find((candidate) => candidate.name === name);
+  if (type) return type;
+  const known = eventTypes.map((candidate) => candidate.name);
+  throw new InputError(`unknown event type ${quote(name)}. Use one of the schema's: ${choices(known, name)}.`);
+}
+
+/** Rejects a document whose event types or roles the schema lacks. */
+export function checkEvents(document: Document, schema: Schema): void {
+  for (const mention of mentionsOf(document)) {
+    const { roles } = eventTypeOf(schema, mention.type);
+    const stray = mention.arguments.find(({ role }) => !roles.includes(role));
+    if (stray) {
+      const remedy = roles.length > 0 ? `Use ${choices(roles, stray.role)}` : "Add it to the schema";
+      throw new InputError(`${mention.type} has no role ${quote(stray.role)}. ${remedy}.`);
+    }
+  }
+}

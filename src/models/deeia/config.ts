@@ -1,0 +1,79 @@
+import { z } from "zod";
+import type { EncoderConfig } from "../../backbones/encoder.js";
+import { type Document, mentionsOf } from "../../document/document.js";
+import type { Schema } from "../../document/schema.js";
+import type { Example } from "../objective.js";
+
+const size = z.number().int().positive();
+
+/** Each event and each type in a window has its own pair of markers, and the tag embedding has room for this many. */
+export const MARKER_PAIRS = 30;
+/** The loss tries every assignment of a role's arguments to its slots: 120 at most, for five. */
+export const MAX_SLOTS = 5;
+
+export const deeiaConfigShape = z.strictObject({
+  /** The backbone's lowest layers, which take the dependency bias. The rest are the decoder. */
+  encoderLayers: size,
+  /** Slots are read from the same pass as the text, or from a second, prompt-only pass with cross-attention. */
+  decoder: z.enum(["shared", "cross"]),
+  /** The weight of the dependency bias (Eq. 3); 0 turns it off. */
+  gamma: z.number().nonnegative(),
+  /** Event-specific information aggregation (Eq. 6). */
+  aggregation: z.boolean(),
+  /** d1 and d2 of Algorithm 1. */
+  contextTokens: size,
+  promptTokens: size,
+  eventsPerWindow: size.max(MARKER_PAIRS),
+  /** Sentences on each side of a trigger's own in which its arguments are sought. */
+  contextSentences: z.number().int().nonnegative(),
+  maxSpanWords: size,
+  /** The least score of an argument. */
+  threshold: z.number().min(0).max(1),
+  /** For each event type of the schema, for each of its roles, how many arguments it can take. */
+  slots: z.array(z.array(size.max(MAX_SLOTS))),
+});
+export type DeeiaConfig = z.infer<typeof deeiaConfigShape>;
+
+function slotCounts(schema: Schema, documents: readonly Document[]): number[][] {
+  const mentions = documents.flatMap(mentionsOf);
+  const most = (role: string, type?: string): number =>
+    mentions
+      .filter((mention) => type === undefined || mention.type === type)
+      .reduce((count, mention) => Math.max(count, mention.arguments.filter((given) => given.role === role).length), 1);
+  // A role that repeats under any type gets a second slot under the rare types too.
+  return schema.eventTypes.map(({ name, roles }) =>
+    roles.map((role) => Math.min(MAX_SLOTS, Math.max(most(role, name), Math.min(2, most(role))))),
+  );
+}
+
+/** The paper's settings, with slot counts, span length and reach taken from the training data. */
+export function deeiaConfigFor(schema: Schema, backbone: EncoderConfig, examples: readonly Example[]): DeeiaConfig {
+  const measured = examples.flatMap(({ document, passage }) =>
+    mentionsOf(document).flatMap((mention) => {
+      const home = passage.sentenceOf[passage.rangeOf(mention.trigger).start];
+      return mention.arguments.map((argument) => {
+        const { start, end } = passage.rangeOf(argument);
+        return { words: end - start, sentences: Math.abs(passage.sentenceOf[start] - home) };
+      });
+    }),
+  );
+  const distances = measured.map(({ sentences }) => sentences).sort((a, b) => a - b);
+  const contextSentences = distances[Math.floor(0.97 * distances.length)] ?? 0;
+  const room = backbone.maxTokens;
+  return {
+    encoderLayers: Math.max(1, Math.min(backbone.layers - 1, Math.round((backbone.layers * 17) / 24))),
+    decoder: "shared",
+    gamma: 0.1,
+    aggregation: true,
+    contextTokens: Math.min(contextSentences > 0 ? 250 : 128, Math.floor(room / 2)),
+    promptTokens: Math.min(128, Math.floor(room / 4)),
+    eventsPerWindow: 8,
+    contextSentences,
+    maxSpanWords: measured.reduce((longest, { words }) => Math.max(longest, words), 1),
+    threshold: 0.4,
+    slots: slotCounts(
+      schema,
+      examples.map(({ document }) => document),
+    ),
+  };
+}

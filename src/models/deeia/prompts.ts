@@ -1,0 +1,49 @@
+import type { WordTokenizer } from "../../backbones/tokenizer.js";
+import { type EventType, type Schema, templateParts } from "../../document/schema.js";
+import { splitWords } from "../../document/words.js";
+import { type Pieces, piecesOf } from "../passage.js";
+import type { DeeiaConfig } from "./config.js";
+
+export interface PromptWord extends Pieces {
+  /** Set on the words that name a role: they are its slot. */
+  role?: string;
+}
+
+/** One event type's part of the multi-event prompt (Eq. 2). */
+export interface Prompt {
+  label: Pieces[];
+  template: PromptWord[];
+  /** Its length, markers included. */
+  tokens: number;
+  roles: { name: string; slots: number }[];
+}
+
+/** "ExplosiveDevice" and "explosive_device" both become "explosive device". */
+function inWords(name: string): string {
+  const spaced = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replace(/[_.:-]+/g, " ");
+  return spaced.trim().toLowerCase() || name;
+}
+
+/** The most specific part of a dotted name that says something. */
+export function typeLabel(name: string): string {
+  const parts = name.split(".").filter((part) => !/^(unspecified|n\/a|)$/i.test(part));
+  return inWords(parts.at(-1) ?? name);
+}
+
+function promptFor({ name, roles, template }: EventType, slots: readonly number[], tokenizer: WordTokenizer): Prompt {
+  const encode = (text: string): Pieces[] => splitWords(text).map((word) => piecesOf(tokenizer, word.text));
+  const label = encode(typeLabel(name));
+  const words = templateParts(template).flatMap((part, index): PromptWord[] =>
+    index % 2 === 0 ? encode(part) : encode(inWords(part)).map((pieces) => ({ ...pieces, role: part })),
+  );
+  return {
+    label,
+    template: words,
+    tokens: [...label, ...words].reduce((count, { ids }) => count + ids.length, 2),
+    roles: roles.map((role, index) => ({ name: role, slots: slots[index] })),
+  };
+}
+
+export function promptsFor(schema: Schema, { slots }: DeeiaConfig, tokenizer: WordTokenizer): Map<string, Prompt> {
+  return new Map(schema.eventTypes.map((type, index) => [type.name, promptFor(type, slots[index], tokenizer)]));
+}

@@ -1,0 +1,14 @@
+import { z } from "zod";
+import type { EncoderConfig } from "../../backbones/encoder.js";
+
+export const taggerConfigShape = z.strictObject({
+  /** Windows hold whole sentences, up to this many tokens. */
+  windowTokens: z.number().int().positive(),
+  /** The least probability that a word begins a trigger of any type. */
+  threshold: z.number().min(0).max(1),
+});
+export type TaggerConfig = z.infer<typeof taggerConfigShape>;
+
+export function taggerConfigFor(backbone: EncoderConfig): TaggerConfig {
+  return { windowTokens: Math.min(160, backbone.maxTokens - 2), threshold: 0.5 };
+}

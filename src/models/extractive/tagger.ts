@@ -1,0 +1,31 @@
+// Span extraction: section 4.2.2 of "Towards Focused and Connected Document-Level Event Extraction".
+import { type EncoderConfig, encode } from "../../backbones/encoder.js";
+import { tokenInputs } from "../../backbones/token-batch.js";
+import type { Schema } from "../../document/schema.js";
+import { floats } from "../../tensor/array.js";
+import { linear } from "../../tensor/layers.js";
+import { add, asRows, gather, logSoftmax } from "../../tensor/operators.js";
+import { type Parameters, uniform } from "../../tensor/parameters.js";
+import { constant, input, type Tensor } from "../../tensor/tensor.js";
+import { labelCount } from "./bio.js";
+
+export const SPAN_KINDS = ["triggers", "entities"] as const;
+export type SpanKind = (typeof SPAN_KINDS)[number];
+
+export function typesOf(schema: Schema, kind: SpanKind): string[] {
+  return kind === "entities" ? schema.entityTypes : schema.eventTypes.map(({ name }) => name);
+}
+
+/** Each word's vector, from its first token: [words, width]. */
+export function encodeWords(p: Parameters, backbone: EncoderConfig, padded: boolean): Tensor {
+  return gather(asRows(encode(p, backbone, tokenInputs(padded))), input("wordRows", ["words"], "int32"));
+}
+
+/** The log probability of each typed BIO label: [words, labels]. */
+export function tag(p: Parameters, schema: Schema, kind: SpanKind, words: Tensor): Tensor {
+  const labels = labelCount(typesOf(schema, kind).length);
+  // Most words are outside any span. Starting from that spares the backbone a first lurch towards it.
+  const prior = floats([labels]);
+  prior.data[0] = Math.log(labels) + 2;
+  return logSoftmax(add(linear(p, `tagger.${kind}`, words, labels, uniform(0.02)), constant(prior)));
+}

@@ -1,0 +1,44 @@
+import type { Document } from "../document/document.js";
+import { type Random, shuffled } from "../random.js";
+import type { Parameters } from "../tensor/parameters.js";
+import type { Feeds } from "../tensor/program.js";
+import type { Tensor } from "../tensor/tensor.js";
+import type { Passage } from "./passage.js";
+
+export interface Example {
+  document: Document;
+  passage: Passage;
+}
+
+export interface Batch {
+  /** Tokens through the backbone, padding aside. */
+  tokens: number;
+  feeds(): Feeds;
+}
+
+/** What the training loop needs to know of a model. */
+export interface Objective {
+  name: string;
+  loss(p: Parameters): Tensor;
+  /** One pass over the data. Windows are cut anew each time, which is free augmentation. */
+  batches(random: Random, batchTokens: number): Batch[];
+}
+
+/** Groups windows of like length, so that little of a batch is padding. */
+export function batchByLength<Window extends { tokens: readonly unknown[] }>(
+  windows: readonly Window[],
+  batchTokens: number,
+  random: Random,
+  feedsOf: (group: Window[]) => Feeds,
+): Batch[] {
+  const groups: Window[][] = [];
+  for (const window of shuffled(windows, random).sort((a, b) => a.tokens.length - b.tokens.length)) {
+    const last = groups.at(-1);
+    if (last && (last.length + 0.5) * window.tokens.length <= batchTokens) last.push(window);
+    else groups.push([window]);
+  }
+  return groups.map((group) => ({
+    tokens: group.reduce((count, { tokens }) => count + tokens.length, 0),
+    feeds: () => feedsOf(group),
+  }));
+}

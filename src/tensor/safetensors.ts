@@ -1,0 +1,89 @@
+import { getFloat16, setFloat16 } from "@petamoriken/float16";
+import { z } from "zod";
+import { InputError } from "../errors.js";
+import { parseJson, validate } from "../files.js";
+import { bytesOf, type NdArray, sizeOf, type Weights } from "./array.js";
+
+const count = z.number().int().nonnegative();
+const entryShape = z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) });
+const headerShape = z.object({ __metadata__: z.record(z.string(), z.string()).optional() }).catchall(entryShape);
+
+function fromHalves(buffer: ArrayBuffer): Float32Array {
+  const view = new DataView(buffer);
+  const values = new Float32Array(buffer.byteLength / 2);
+  for (let index = 0; index < values.length; index++) values[index] = getFloat16(view, 2 * index, true);
+  return values;
+}
+
+function toHalves(values: Float32Array): Uint16Array {
+  const view = new DataView(new ArrayBuffer(2 * values.length));
+  for (let index = 0; index < values.length; index++) setFloat16(view, 2 * index, values[index], true);
+  return new Uint16Array(view.buffer);
+}
+
+function fromBrainFloats(buffer: ArrayBuffer): Float32Array {
+  return new Float32Array(new Uint32Array(new Uint16Array(buffer)).map((bits) => bits << 16).buffer);
+}
+
+const READERS = new Map<string, { bytes: number; read: (buffer: ArrayBuffer) => NdArray["data"] }>([
+  ["F32", { bytes: 4, read: (buffer) => new Float32Array(buffer) }],
+  ["F16", { bytes: 2, read: fromHalves }],
+  ["BF16", { bytes: 2, read: fromBrainFloats }],
+  ["I32", { bytes: 4, read: (buffer) => new Int32Array(buffer) }],
+  ["I8", { bytes: 1, read: (buffer) => new Int8Array(buffer) }],
+]);
+
+export interface Safetensors {
+  arrays: Weights;
+  metadata: Record<string, string>;
+}
+
+/** Reads the arrays whose names pass `wanted`. Half-precision values become fp32. */
+export function decodeSafetensors(file: Buffer, wanted: (name: string) => boolean = () => true): Safetensors {
+  const bodyStart = file.length < 8 ? Infinity : 8 + Number(file.readBigUInt64LE());
+  if (bodyStart > file.length) throw new InputError("not a safetensors file, or one cut short. Get a fresh copy.");
+  const { __metadata__: metadata = {}, ...entries } = validate(
+    headerShape,
+    parseJson(file.toString("utf8", 8, bodyStart)),
+  );
+  const arrays: Weights = new Map();
+  for (const [name, { dtype, shape, data_offsets }] of Object.entries(entries)) {
+    if (!wanted(name)) continue;
+    const reader = READERS.get(dtype);
+    if (!reader) throw new InputError(`${name} is stored as ${dtype}. Save it as F32, F16 or BF16.`);
+    const [start, end] = data_offsets.map((offset) => bodyStart + offset);
+    if (end > file.length || end - start !== sizeOf(shape) * reader.bytes) {
+      throw new InputError(`${name} is cut short. Get a fresh copy of the file.`);
+    }
+    arrays.set(name, { shape, data: reader.read(new Uint8Array(file.subarray(start, end)).buffer) });
+  }
+  return { arrays, metadata };
+}
+
+function dtypeOf(data: ArrayBufferView): string {
+  if (data instanceof Float32Array) return "F32";
+  if (data instanceof Uint16Array) return "F16";
+  return data instanceof Int32Array ? "I32" : "I8";
+}
+
+/** With `halve`, fp32 matrices are stored as fp16. Vectors are small, and scales need the range, so they stay. */
+export function encodeSafetensors({ arrays, metadata }: Safetensors, { halve = false } = {}): Buffer {
+  const header: Record<string, unknown> = { __metadata__: metadata };
+  const entries = [...arrays]
+    .map(([name, { shape, data }]) => {
+      const halved = halve && shape.length > 1 && data instanceof Float32Array;
+      return [name, { shape, data: halved ? toHalves(data) : data }] as const;
+    })
+    // Widest first, so that every array is aligned.
+    .sort(([, a], [, b]) => b.data.BYTES_PER_ELEMENT - a.data.BYTES_PER_ELEMENT);
+  let offset = 0;
+  for (const [name, { shape, data }] of entries) {
+    header[name] = { dtype: dtypeOf(data), shape, data_offsets: [offset, offset + data.byteLength] };
+    offset += data.byteLength;
+  }
+  const json = JSON.stringify(header);
+  const head = Buffer.alloc(8 + Math.ceil(Buffer.byteLength(json) / 8) * 8, " ");
+  head.writeBigUInt64LE(BigInt(head.length - 8));
+  head.write(json, 8);
+  return Buffer.concat([head, ...entries.map(([, array]) => bytesOf(array))]);
+}

@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { writeFile } from "atomically";
+import { z } from "zod";
+import { at } from "../errors.js";
+import { parseJson, readBytes, validate } from "../files.js";
+import type { Weights } from "../tensor/array.js";
+import { decodeSafetensors, encodeSafetensors } from "../tensor/safetensors.js";
+
+export const CHECKPOINT_FILE = "checkpoint.safetensors";
+const FORMAT_VERSION = 1;
+
+const count = z.number().int().nonnegative();
+const positionShape = z.object({
+  step: count,
+  epoch: count,
+  /** Batches done in this epoch. */
+  batch: count,
+  seconds: z.number(),
+  /** The share of the schedule that is behind. */
+  done: z.number(),
+  /** The dev scores so far. */
+  history: z.array(z.object({ step: count, score: z.number(), details: z.record(z.string(), z.number()) })),
+});
+export type Position = z.infer<typeof positionShape>;
+
+const GROUPS = ["trained", "best", "optimizer"] as const;
+
+/** All that a run needs to go on. It is one file, replaced atomically, so a kill leaves the old one or the new. */
+export interface Checkpoint extends Record<(typeof GROUPS)[number], Weights> {
+  position: Position;
+}
+
+export async function writeCheckpoint(folder: string, checkpoint: Checkpoint): Promise<void> {
+  const arrays: Weights = new Map();
+  for (const group of GROUPS) for (const [name, array] of checkpoint[group]) arrays.set(`${group}/${name}`, array);
+  const metadata = { formatVersion: String(FORMAT_VERSION), position: JSON.stringify(checkpoint.position) };
+  await writeFile(join(folder, CHECKPOINT_FILE), encodeSafetensors({ arrays, metadata }));
+}
+
+const metadataShape = z.object({
+  formatVersion: z.literal(String(FORMAT_VERSION), "A later version of docevents wrote this: upgrade to resume it"),
+  position: z.string().transform(parseJson).pipe(positionShape),
+});
+
+export async function readCheckpoint(folder: string): Promise<Checkpoint | undefined> {
+  const path = join(folder, CHECKPOINT_FILE);
+  if (!existsSync(path)) return undefined;
+  const file = await readBytes(path);
+  return at(path, () => {
+    const { arrays, metadata } = decodeSafetensors(file);
+    const [trained, best, optimizer] = GROUPS.map((group): Weights => {
+      const members = [...arrays].filter(([name]) => name.startsWith(`${group}/`));
+      return new Map(members.map(([name, array]) => [name.slice(group.length + 1), array]));
+    });
+    return { trained, best, optimizer, position: validate(metadataShape, metadata).position };
+  });
+}

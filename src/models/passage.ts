@@ -13,7 +13,7 @@ export interface Pieces {
 export const TAGS = { plain: 0, capitalised: 1, capitals: 2, trigger: 3, firstMarker: 4 } as const;
 
 /** The model reads this much of a word, such as a hash or an encoded image. Spans still cover all of it. */
-export const MAX_PIECES = 12;
+const MAX_PIECES = 32;
 const MAX_LETTERS = 64;
 
 /** Spellings that mean the same get the same ids. */

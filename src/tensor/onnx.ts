@@ -1,6 +1,4 @@
-import { floats } from "./array.js";
 import { DATA_TYPES, OnnxWriter } from "./onnx-writer.js";
-import { lastDim } from "./operators.js";
 import { type Kind, type Tensor, topologicalOrder } from "./tensor.js";
 
 /** Writes the ONNX nodes for `y`, given the names of its inputs' values. */
@@ -29,10 +27,10 @@ const LOWERINGS: { [K in Kind]: Lowering<K> } = {
   gather: direct("Gather"),
   toFloat: (onnx, _y, x) => onnx.node("Cast", [x], { to: DATA_TYPES.float32 }),
   equal: (onnx, _y, a, b) => onnx.node("Cast", [onnx.node("Equal", [a, b])], { to: DATA_TYPES.float32 }),
-  // A central difference, good to 1e-4, takes four passes over the widest activations; the closed form takes ten.
-  geluSlope: (onnx, y, x) => {
+  // A central difference, good to 1e-4, takes six passes over the widest activations; the closed form takes ten.
+  geluSlope: (onnx, _y, x) => {
     const [above, below] = [GELU_STEP, -GELU_STEP].map((step) =>
-      onnx.node("com.microsoft:BiasGelu", [x, onnx.constant("float32", floats([Number(lastDim(y))], step))]),
+      onnx.node("Gelu", [onnx.node("Add", [x, onnx.float(step)])]),
     );
     return onnx.node("Mul", [onnx.node("Sub", [above, below]), onnx.float(0.5 / GELU_STEP)]);
   },

@@ -19,7 +19,7 @@ export async function checkFolder(folder: string, run: Record<string, unknown>):
   const path = join(folder, RUN_FILE);
   if (existsSync(path)) {
     const earlier = await readJson(path, z.record(z.string(), z.unknown()));
-    const changed = Object.keys(earlier).find((key) => JSON.stringify(earlier[key]) !== JSON.stringify(run[key]));
+    const changed = Object.keys({ ...earlier, ...run }).find((key) => JSON.stringify(earlier[key]) !== JSON.stringify(run[key]));
     if (!changed) return;
     throw new InputError(
       `${folder} holds a run whose ${changed} is ${quote(earlier[changed])}, not ${quote(run[changed])}. ` +
@@ -36,6 +36,5 @@ export async function claimFolder(folder: string, run: Record<string, unknown>):
   for (const entry of await readdir(folder)) {
     if (entry.startsWith(`${CHECKPOINT_FILE}.tmp-`)) await rm(join(folder, entry));
   }
-  const withUnset = JSON.stringify(run, null, 2);
-  await writeFile(join(folder, RUN_FILE), `${withUnset}\n`);
+  await writeFile(join(folder, RUN_FILE), `${JSON.stringify(run, null, 2)}\n`);
 }

@@ -21,7 +21,7 @@ export const deeiaConfigShape = z.strictObject({
   /** Event-specific information aggregation (Eq. 6). */
   aggregation: z.boolean(),
   /** d1 and d2 of Algorithm 1. */
-  contextTokens: size,
+  contextTokens: size.min(48),
   promptTokens: size,
   eventsPerWindow: size.max(MARKER_PAIRS),
   /** Sentences on each side of a trigger's own in which its arguments are sought. */

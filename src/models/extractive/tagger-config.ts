@@ -3,7 +3,7 @@ import type { EncoderConfig } from "../../backbones/encoder.js";
 
 export const taggerConfigShape = z.strictObject({
   /** Windows hold whole sentences, up to this many tokens. */
-  windowTokens: z.number().int().positive(),
+  windowTokens: z.number().int().min(48),
   /** The least probability that a word begins a trigger of any type. */
   threshold: z.number().min(0).max(1),
 });

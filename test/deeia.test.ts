@@ -1,0 +1,133 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { loadBackbone } from "../src/backbones/checkpoint.js";
+import { mentionsOf } from "../src/document/document.js";
+import { parseDocument } from "../src/document/parse.js";
+import { inferSchema } from "../src/document/schema.js";
+import { deeiaConfigFor } from "../src/models/deeia/config.js";
+import { deeia } from "../src/models/deeia/deeia.js";
+import { deeiaFeeds } from "../src/models/deeia/feeds.js";
+import { layOut } from "../src/models/deeia/layout.js";
+import { matchingFeeds, matchingLoss } from "../src/models/deeia/matching.js";
+import { deeiaObjective } from "../src/models/deeia/objective.js";
+import { promptsFor, typeLabel } from "../src/models/deeia/prompts.js";
+import { cutWindows } from "../src/models/deeia/windows.js";
+import { Passage } from "../src/models/passage.js";
+import { seeded } from "../src/random.js";
+import { Parameters, uniform } from "../src/tensor/parameters.js";
+import { input } from "../src/tensor/tensor.js";
+import { checkGradients, largestGap, TINY_ROBERTA, valuesOf } from "./helpers.js";
+import { STORIES } from "./stories.js";
+
+const backbone = await loadBackbone(TINY_ROBERTA);
+const examples = STORIES.map((story) => ({
+  document: parseDocument(story, ""),
+  passage: new Passage(story.text, backbone.tokenizer),
+}));
+const schema = inferSchema(examples.map(({ document }) => document));
+const config = deeiaConfigFor(schema, backbone.config, examples);
+const prompts = promptsFor(schema, config, backbone.tokenizer);
+
+function layoutOf({ document, passage }) {
+  const queries = mentionsOf(document).map((mention) => ({
+    trigger: passage.rangeOf(mention.trigger),
+    prompt: prompts.get(mention.type),
+    arguments: mention.arguments.map((argument) => ({ role: argument.role, ...passage.rangeOf(argument) })),
+  }));
+  return layOut(passage, cutWindows(passage, queries, { ...config, promptTokens: 200, contextTokens: 100 })[0]);
+}
+
+test("slot counts and the longest span come from the data, and templates from role names", () => {
+  expect(schema.eventTypes[2]).toEqual({ name: "Die", roles: ["Place", "Victim"], template: "{Place}, {Victim}" });
+  expect(config.slots[2]).toEqual([1, 2]);
+  expect(config.maxSpanWords).toBe(2);
+  expect(typeLabel("Justice.ArrestJailDetain.Unspecified")).toBe("arrest jail detain");
+});
+
+test.each(["shared", "cross"])("the whole loss passes a numerical check with the %s decoder", async (decoder) => {
+  // A large gamma lifts the dependency weights' gradients above the noise.
+  const objective = deeiaObjective(examples, backbone.config, { ...config, decoder, gamma: 3 }, prompts);
+  const weights = structuredClone(backbone.weights);
+  objective.loss(new Parameters(weights, { random: seeded(1) }));
+  for (const [name, { shape, data }] of weights) {
+    if (data.every((value) => value === 0)) weights.set(name, uniform(0.1)(shape, seeded(2)));
+  }
+  const feeds = objective.batches(seeded(3), 2000)[0].feeds();
+  const checked = await checkGradients(objective.loss, weights, feeds, { step: 4e-3, tolerance: 0.02, floor: 2e-3 });
+  expect(checked.sort()).toEqual([...weights.keys()].sort());
+  expect(checked).toContain("deeia.dependency0.inter.weight");
+});
+
+test.each(["shared", "cross"])("a window scores the same alone as in a padded batch (%s)", async (decoder) => {
+  const weights = structuredClone(backbone.weights);
+  const scores = (padded, layouts) => {
+    const p = new Parameters(weights, { random: seeded(1) });
+    return valuesOf(deeia(p, backbone.config, { ...config, decoder }, padded).start, deeiaFeeds(layouts));
+  };
+  const [long, short] = [examples[0], examples[2]].map(layoutOf);
+  const alone = await scores(false, [short]);
+  const together = await scores(true, [short, long]);
+  const [, slots, answers] = alone.shape;
+  for (let slot = 0; slot < slots; slot++) {
+    const row = ({ shape, data }) => data.subarray(slot * shape[2], slot * shape[2] + answers);
+    expect(largestGap(row(alone), row(together))).toBeLessThan(1e-4);
+  }
+});
+
+test("dependencies link a trigger with its own prompt, and with the others, but not with a trigger", () => {
+  const layout = layoutOf(examples[0]);
+  const { intra, inter } = deeiaFeeds([layout]);
+  const kind = (from, to) => [intra, inter].map(({ data }) => data[from * layout.links.length + to]);
+  const [attack, arrest] = [layout.slots[0], layout.slots.at(-1)];
+  expect(kind(attack.triggerRows[0], attack.roleRows[0])).toEqual([1, 0]);
+  expect(kind(attack.roleRows[0], attack.roleRows[0])).toEqual([1, 0]);
+  expect(kind(attack.triggerRows[0], arrest.roleRows[0])).toEqual([0, 1]);
+  expect(kind(attack.roleRows[0], arrest.roleRows[0])).toEqual([0, 1]);
+  expect(kind(attack.triggerRows[0], arrest.triggerRows[0])).toEqual([0, 0]);
+});
+
+test("the loss takes the likeliest assignment of a role's arguments to its slots", async () => {
+  const layout = layoutOf(examples[0]);
+  const shape = [1, layout.slots.length, layout.answers.length];
+  const [start, end] = ["start", "end"].map((name) => input(name, ["batch", "slots", "answers"]));
+  const lossWhen = async (victimOrder) => {
+    const [starts, ends] = [0, 1].map(() => ({ shape, data: new Float32Array(shape[1] * shape[2]).fill(-9) }));
+    for (const [slot, { query, role, rank }] of layout.slots.entries()) {
+      const gold = query.arguments.filter((given) => given.role === role)[role === "Victim" ? victimOrder[rank] : rank];
+      starts.data[slot * shape[2] + (gold ? gold.start + 1 : 0)] = 0;
+      ends.data[slot * shape[2] + (gold ? gold.end : 0)] = 0;
+    }
+    return (await valuesOf(matchingLoss({ start, end }), { start: starts, end: ends, ...matchingFeeds([layout]) })).data[0];
+  };
+  expect(await lossWhen([0, 1])).toBeCloseTo(0);
+  expect(await lossWhen([1, 0])).toBeCloseTo(0);
+  expect(await lossWhen([0, 0])).toBeCloseTo(18 / 3);
+});
+
+describe("dynamic windows", () => {
+  const word = fc.constantFrom("bomb", "Kano", "the", ".", ",", "\n\n", "Zyxwvutsrqponmlkjihgfedcba");
+  const event = fc.tuple(fc.nat(), fc.constantFrom(1, 1, 2, 90), fc.constantFrom(...prompts.values()));
+
+  test("no length of text or number of events loses an event or overfills a window", () => {
+    const sized = { size: "max", maxLength: 300 };
+    fc.assert(
+      fc.property(fc.array(word, sized), fc.array(event, sized), fc.nat(2), (words, events, contextSentences) => {
+        const passage = new Passage(`Start ${words.join(" ")}`, backbone.tokenizer);
+        const queries = events.map(([place, length, prompt]) => {
+          const start = place % passage.words.length;
+          return { trigger: { start, end: Math.min(passage.words.length, start + length) }, prompt };
+        });
+        const windows = cutWindows(passage, queries, { ...config, contextSentences });
+        const placed = windows.flatMap((window) => window.queries);
+        expect(placed).toHaveLength(queries.length);
+        expect(new Set(placed).size).toBe(queries.length);
+        for (const window of windows) {
+          const { tokens, slots } = layOut(passage, window);
+          expect(tokens.length).toBeLessThanOrEqual(backbone.config.maxTokens);
+          expect(window.queries.every(({ trigger }) => window.words.includes(trigger.start))).toBe(true);
+          expect(slots.every(({ roleRows, triggerRows }) => roleRows.length > 0 && triggerRows.length > 1)).toBe(true);
+        }
+      }),
+    );
+  });
+});

@@ -1,0 +1,107 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { withLayers } from "../src/document/document.js";
+import { parseDocument } from "../src/document/parse.js";
+import { schemaShape } from "../src/document/schema.js";
+import { InputError } from "../src/errors.js";
+import { readJson, validate } from "../src/files.js";
+import { parseDocuments, readDocuments } from "../src/formats/read.js";
+import { inRepo, jsonl, scratchFolder } from "./helpers.js";
+import { STORIES, WIKIEVENTS_RECORD } from "./stories.js";
+
+const scratch = scratchFolder();
+const read = (...records) => parseDocuments(jsonl(records), "in.jsonl").map(({ document }) => document);
+
+test("only the text is required, and other fields go to meta", () => {
+  expect(read({ text: "Hi", url: "u", context: "c" })).toEqual([
+    { id: "in-1", text: "Hi", meta: { url: "u", context: "c" }, entities: [], events: [] },
+  ]);
+});
+
+test("a document that was read reads back the same", () => {
+  const documents = read(...STORIES);
+  expect(read(...documents)).toEqual(documents);
+  expect(documents[0].events[0].mentions[0].type).toBe("Attack");
+});
+
+test("a byte order mark, CRLF and blank lines change nothing", async () => {
+  const saved = scratch("saved.JSONL", `\uFEFF${jsonl(STORIES).replaceAll("\n", "\r\n\r\n")}`);
+  expect(await readDocuments(saved)).toEqual(read(...STORIES));
+});
+
+test("a layer is labelled when the data set shows it anywhere", () => {
+  expect(withLayers(read(...STORIES))[3].annotated).toEqual(["entities", "events", "arguments"]);
+  expect(withLayers(read({ ...STORIES[0], annotated: ["events"] }))[0].annotated).toEqual(["events"]);
+});
+
+test("WikiEvents' text is rebuilt from its sentences", () => {
+  const [{ text, events, annotated }] = read(WIKIEVENTS_RECORD);
+  expect(text).toBe("Rebels attack\n\nThey raided Kano.");
+  expect(events[1].mentions[0].trigger).toEqual({ start: 20, end: 26, text: "raided" });
+  expect(events[1].mentions[0].arguments[1]).toMatchObject({ role: "Place", start: 27, text: "Kano" });
+  expect(annotated).toEqual(["entities", "events", "arguments"]);
+});
+
+test("WikiEvents' partly labelled documents do not count as negatives", () => {
+  expect(read({ ...WIKIEVENTS_RECORD, reconstruction: { entities: "partial" } })[0].annotated).not.toContain("entities");
+  expect(read({ ...WIKIEVENTS_RECORD, event_mentions: [] })[0].annotated).toEqual(["entities"]);
+});
+
+test("RAMS' ends are inclusive and TabEAE's are not", () => {
+  const words = ["Armed", "rebels", "attacked"];
+  const documents = read(
+    {
+      doc_key: "r",
+      sentences: [words],
+      evt_triggers: [[2, 2, [["attack", 1]]]],
+      gold_evt_links: [[[2, 2], [0, 1], "evt001arg01attacker"]],
+    },
+    { id: "t", context: words, events: [{ event_type: "attack", trigger: [2, 3, ""], args: [[0, 2, "", "attacker"]] }] },
+  );
+  for (const { events } of documents) {
+    expect(events[0].mentions[0]).toEqual({
+      type: "attack",
+      trigger: { start: 13, end: 21, text: "attacked" },
+      arguments: [{ role: "attacker", start: 0, end: 12, text: "Armed rebels" }],
+    });
+  }
+});
+
+test("a span whose text is not at its offsets is refused", () => {
+  const events = [{ type: "A", mentions: [{ trigger: { start: 2, end: 5, text: "hit" } }] }];
+  expect(() => parseDocument({ text: "🎉 hit", events }, "")).toThrow(
+    'events[0].mentions[0].trigger says "hit", but the text from 2 to 5 is " hi"',
+  );
+});
+
+test("a record with any field replaced gives a document or an error with its line", () => {
+  const replaceSomewhere = (value, path, replacement) => {
+    const keys = typeof value === "object" && path.length > 0 ? Object.keys(value) : [];
+    if (keys.length === 0) return replacement;
+    const key = keys[path[0] % keys.length];
+    return Object.assign(structuredClone(value), { [key]: replaceSomewhere(value[key], path.slice(1), replacement) });
+  };
+  const record = fc.constantFrom(STORIES[0], WIKIEVENTS_RECORD);
+  fc.assert(
+    fc.property(record, fc.array(fc.nat(), { maxLength: 7 }), fc.oneof(fc.integer(), fc.jsonValue()), (...change) => {
+      try {
+        expect(read(replaceSomewhere(...change))).toHaveLength(1);
+      } catch (error) {
+        expect(error).toBeInstanceOf(InputError);
+        expect(error.message).toMatch(/^in\.jsonl:1: /);
+      }
+    }),
+    { numRuns: 500 },
+  );
+});
+
+test("the WikiEvents schema has a template for each of its 56 types", async () => {
+  const { eventTypes } = await readJson(inRepo("schemas/wikievents.json"), schemaShape);
+  expect(eventTypes).toHaveLength(56);
+  expect(eventTypes.find(({ name }) => name === "Conflict.Attack.Unspecified").roles).toContain("Attacker");
+});
+
+test("a template must name each role", () => {
+  const eventTypes = [{ name: "Sale", roles: ["Buyer", "Seller"], template: "{Buyer} bought" }];
+  expect(() => validate(schemaShape, { eventTypes })).toThrow(/eventTypes\[0\] .* must name each of the roles/);
+});

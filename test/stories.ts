@@ -1,0 +1,72 @@
+/** A labelled document. Each event is [type, trigger, { role: word or words }], and each word is at its first place. */
+export function story(id, text, events, entities = {}) {
+  const span = (word) => ({ start: text.indexOf(word), end: text.indexOf(word) + word.length, text: word });
+  return {
+    id,
+    text,
+    entities: Object.entries(entities).map(([word, type]) => ({ type, mentions: [span(word)] })),
+    events: events.map(([type, trigger, roles]) => ({
+      type,
+      mentions: [
+        {
+          trigger: span(trigger),
+          arguments: Object.entries(roles).flatMap(([role, words]) =>
+            [words].flat().map((word) => ({ role, ...span(word) })),
+          ),
+        },
+      ],
+    })),
+  };
+}
+
+export const STORIES = [
+  story(
+    "market",
+    "A car bomb exploded in Kano, killing shoppers and workers. Police arrested Musa Danjuma.",
+    [
+      ["Attack", "exploded", { Weapon: "bomb", Place: "Kano" }],
+      ["Die", "killing", { Victim: ["shoppers", "workers"] }],
+      ["Arrest", "arrested", { Jailer: "Police", Detainee: "Musa Danjuma" }],
+    ],
+    { Kano: "GPE", shoppers: "PER", workers: "PER", Police: "PER", "Musa Danjuma": "PER" },
+  ),
+  story(
+    "hospital",
+    "Two children died at the hospital, and the blast killed a mechanic in Nigeria.",
+    [
+      ["Die", "died", { Victim: "children", Place: "hospital" }],
+      ["Attack", "blast", { Place: "Nigeria" }],
+      ["Die", "killed", { Victim: "mechanic", Place: "Nigeria" }],
+    ],
+    { children: "PER", mechanic: "PER", Nigeria: "GPE" },
+  ),
+  story(
+    "gate",
+    "On Wednesday soldiers arrested the people near the gate.",
+    [["Arrest", "arrested", { Jailer: "soldiers", Detainee: "people" }]],
+    { soldiers: "PER", people: "PER" },
+  ),
+  story("quiet", "Several shops were crowded on Tuesday.", []),
+];
+
+export const WIKIEVENTS_RECORD = {
+  doc_id: "raid",
+  text: "Rebels attackThey raided Kano.",
+  sentences: [
+    [[["Rebels", 50, 56], ["attack", 57, 63]], "Rebels attack"],
+    [[["They", 70, 74], ["raided", 75, 81], ["Kano", 82, 86], [".", 86, 87]], "They raided Kano."],
+  ],
+  entity_mentions: [
+    { id: "T1", start: 0, end: 1, entity_type: "ORG" },
+    { id: "T2", start: 2, end: 3, entity_type: "PER" },
+    { id: "T3", start: 4, end: 5, entity_type: "GPE" },
+  ],
+  event_mentions: [
+    { event_type: "Conflict.Attack.Unspecified", trigger: { start: 1, end: 2 }, arguments: [{ entity_id: "T1", role: "Attacker" }] },
+    {
+      event_type: "Conflict.Attack.Unspecified",
+      trigger: { start: 3, end: 4 },
+      arguments: [{ entity_id: "T2", role: "Attacker" }, { entity_id: "T3", role: "Place" }],
+    },
+  ],
+};

@@ -1,10 +1,18 @@
-export type { Argument, Document, Entity, Event, EventMention, Layer, Span } from "./document/document.js";
+export type {
+  Argument,
+  Document,
+  Entity,
+  EntityMention,
+  Event,
+  EventMention,
+  Layer,
+  Span,
+} from "./document/document.js";
 export type { DocumentInput } from "./document/parse.js";
 export type { EventType, Schema, SchemaInput } from "./document/schema.js";
 export { InputError } from "./errors.js";
-export { type Evaluation, type Evaluations, evaluate } from "./extractor/evaluate.js";
+export { type EvaluateOptions, type Evaluation, type Evaluations, evaluate } from "./extractor/evaluate.js";
 export type { ExtractOptions, Extractor } from "./extractor/extractor.js";
 export { type LoadOptions, loadExtractor } from "./extractor/load.js";
 export { readDocuments } from "./formats/read.js";
-export type { Score } from "./metrics/counts.js";
-export { type MetricName, type Scores, score } from "./metrics/score.js";
+export { type MetricName, type Score, type Scores, score } from "./metrics/score.js";

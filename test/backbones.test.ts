@@ -30,7 +30,8 @@ describe.each(checkpoints)("%s", async (name, recorded) => {
   const cases = JSON.parse(readFileSync(recorded, "utf8"));
 
   test("token ids agree with Python's on accents, emoji and CJK", () => {
-    for (const { text, ids } of cases) expect([tokenizer.first, ...idsOf(text, tokenizer), tokenizer.separator]).toEqual(ids);
+    for (const { text, ids } of cases)
+      expect([tokenizer.first, ...idsOf(text, tokenizer), tokenizer.separator]).toEqual(ids);
   });
 
   test("hidden states agree with Python's within 1e-4, in a padded batch", async () => {

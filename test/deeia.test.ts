@@ -52,7 +52,7 @@ test.each(["shared", "cross"])("the whole loss passes a numerical check with the
   for (const [name, { shape, data }] of weights) {
     if (data.every((value) => value === 0)) weights.set(name, uniform(0.1)(shape, seeded(2)));
   }
-  const feeds = objective.batches(seeded(3), 2000)[0].feeds();
+  const feeds = objective.batches(seeded(3), 2000)[0].feeds(0, seeded(4));
   const checked = await checkGradients(objective.loss, weights, feeds, { step: 4e-3, tolerance: 0.02, floor: 2e-3 });
   expect(checked.sort()).toEqual([...weights.keys()].sort());
   expect(checked).toContain("deeia.dependency0.inter.weight");
@@ -97,7 +97,8 @@ test("the loss takes the likeliest assignment of a role's arguments to its slots
       starts.data[slot * shape[2] + (gold ? gold.start + 1 : 0)] = 0;
       ends.data[slot * shape[2] + (gold ? gold.end : 0)] = 0;
     }
-    return (await valuesOf(matchingLoss({ start, end }), { start: starts, end: ends, ...matchingFeeds([layout]) })).data[0];
+    return (await valuesOf(matchingLoss({ start, end }), { start: starts, end: ends, ...matchingFeeds([layout]) }))
+      .data[0];
   };
   expect(await lossWhen([0, 1])).toBeCloseTo(0);
   expect(await lossWhen([1, 0])).toBeCloseTo(0);

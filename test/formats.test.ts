@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { withLayers } from "../src/document/document.js";
@@ -43,8 +44,24 @@ test("WikiEvents' text is rebuilt from its sentences", () => {
 });
 
 test("WikiEvents' partly labelled documents do not count as negatives", () => {
-  expect(read({ ...WIKIEVENTS_RECORD, reconstruction: { entities: "partial" } })[0].annotated).not.toContain("entities");
+  expect(read({ ...WIKIEVENTS_RECORD, reconstruction: { entities: "partial" } })[0].annotated).not.toContain(
+    "entities",
+  );
   expect(read({ ...WIKIEVENTS_RECORD, event_mentions: [] })[0].annotated).toEqual(["entities"]);
+});
+
+test("WikiEvents' coref and event-links files beside it are read too", async () => {
+  for (const folder of ["coref", "event-links"]) mkdirSync(scratch(folder));
+  scratch(
+    "coref/dev.jsonlines",
+    jsonl([{ doc_key: "raid", clusters: [["T2", "T1"]], informative_mentions: ["Rebels"] }]),
+  );
+  const mentions = [1, 3].map((start) => [start, start + 1, "Conflict.Attack.Unspecified"]);
+  scratch("event-links/dev.jsonl", jsonl([{ doc_id: "raid", events: [{ core: true, mentions }] }]));
+  const [{ entities, events, meta }] = await readDocuments(scratch("dev.jsonl", jsonl([WIKIEVENTS_RECORD])));
+  expect(entities[0]).toMatchObject({ type: "ORG", mentions: [{ text: "Rebels" }, { text: "They", type: "PER" }] });
+  expect(events).toMatchObject([{ core: true, arguments: [{ text: "Rebels" }, { text: "Kano" }] }]);
+  expect(meta).toEqual({ modelLabelled: ["event-coreference", "core"] });
 });
 
 test("RAMS' ends are inclusive and TabEAE's are not", () => {
@@ -56,7 +73,11 @@ test("RAMS' ends are inclusive and TabEAE's are not", () => {
       evt_triggers: [[2, 2, [["attack", 1]]]],
       gold_evt_links: [[[2, 2], [0, 1], "evt001arg01attacker"]],
     },
-    { id: "t", context: words, events: [{ event_type: "attack", trigger: [2, 3, ""], args: [[0, 2, "", "attacker"]] }] },
+    {
+      id: "t",
+      context: words,
+      events: [{ event_type: "attack", trigger: [2, 3, ""], args: [[0, 2, "", "attacker"]] }],
+    },
   );
   for (const { events } of documents) {
     expect(events[0].mentions[0]).toEqual({

@@ -117,7 +117,9 @@ describe("a shape mistake is told in the model's terms", () => {
     expect(() => op.matmul(op.tanh(hidden), variable("selector", noise([4, 2])))).toThrow(
       "cannot multiply hidden [batch, tokens, 8] by selector [4, 2]: 8 is not 4",
     );
-    expect(() => op.add(hidden, input("mask", ["batch", "slots", 1]))).toThrow(/hidden .* and mask \[batch, slots, 1\]/);
+    expect(() => op.add(hidden, input("mask", ["batch", "slots", 1]))).toThrow(
+      /hidden .* and mask \[batch, slots, 1\]/,
+    );
     expect(() => op.reshape(hidden, ["batch", 8])).toThrow("cannot reshape hidden [batch, tokens, 8] to [batch, 8]");
     expect(() => gradients(hidden)).toThrow("a loss must be one number, not hidden");
   });

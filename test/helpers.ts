@@ -53,7 +53,8 @@ export async function checkGradients(loss, weights, feeds, { step = 1e-2, tolera
     const { data } = weights.get(name);
     const dense = rows ? new Float32Array(data.length) : values;
     const width = rows ? values.length / rows.length : 0;
-    if (rows) for (const [at, value] of values.entries()) dense[rows[Math.floor(at / width)] * width + (at % width)] += value;
+    if (rows)
+      for (const [at, value] of values.entries()) dense[rows[Math.floor(at / width)] * width + (at % width)] += value;
 
     const unit = (vector) => {
       const length = Math.hypot(...vector) || 1;

@@ -53,8 +53,22 @@ export const WIKIEVENTS_RECORD = {
   doc_id: "raid",
   text: "Rebels attackThey raided Kano.",
   sentences: [
-    [[["Rebels", 50, 56], ["attack", 57, 63]], "Rebels attack"],
-    [[["They", 70, 74], ["raided", 75, 81], ["Kano", 82, 86], [".", 86, 87]], "They raided Kano."],
+    [
+      [
+        ["Rebels", 50, 56],
+        ["attack", 57, 63],
+      ],
+      "Rebels attack",
+    ],
+    [
+      [
+        ["They", 70, 74],
+        ["raided", 75, 81],
+        ["Kano", 82, 86],
+        [".", 86, 87],
+      ],
+      "They raided Kano.",
+    ],
   ],
   entity_mentions: [
     { id: "T1", start: 0, end: 1, entity_type: "ORG" },
@@ -62,11 +76,68 @@ export const WIKIEVENTS_RECORD = {
     { id: "T3", start: 4, end: 5, entity_type: "GPE" },
   ],
   event_mentions: [
-    { event_type: "Conflict.Attack.Unspecified", trigger: { start: 1, end: 2 }, arguments: [{ entity_id: "T1", role: "Attacker" }] },
+    {
+      event_type: "Conflict.Attack.Unspecified",
+      trigger: { start: 1, end: 2 },
+      arguments: [{ entity_id: "T1", role: "Attacker" }],
+    },
     {
       event_type: "Conflict.Attack.Unspecified",
       trigger: { start: 3, end: 4 },
-      arguments: [{ entity_id: "T2", role: "Attacker" }, { entity_id: "T3", role: "Place" }],
+      arguments: [
+        { entity_id: "T2", role: "Attacker" },
+        { entity_id: "T3", role: "Place" },
+      ],
     },
   ],
 };
+
+/** A document labelled in every layer, from stories whose events of one type corefer, as do the words of each entity. */
+export function linkedStory(id, text, events, entities, core) {
+  const plain = story(id, text, events);
+  const span = (word) => ({ start: text.indexOf(word), end: text.indexOf(word) + word.length, text: word });
+  return {
+    ...plain,
+    entities: entities.map(([type, ...words]) => ({ type, name: span(words[0]), mentions: words.map(span) })),
+    events: [...new Set(events.map(([type]) => type))].map((type) => ({
+      type,
+      core: type === core,
+      mentions: plain.events.filter((event) => event.type === type).flatMap(({ mentions }) => mentions),
+    })),
+  };
+}
+
+export const LINKED_STORIES = [
+  linkedStory(
+    "claim",
+    "A bomb exploded in Kano. Police arrested a mechanic. They claimed the attack, said Boko Haram.",
+    [
+      ["Attack", "exploded", { Place: "Kano" }],
+      ["Arrest", "arrested", { Detainee: "mechanic" }],
+      ["Attack", "attack", { Attacker: "They" }],
+    ],
+    [
+      ["ORG", "Boko Haram", "They"],
+      ["GPE", "Kano"],
+      ["PER", "Police"],
+      ["PER", "mechanic"],
+    ],
+    "Attack",
+  ),
+  linkedStory(
+    "charge",
+    "Soldiers took Musa Danjuma after the blast in Nigeria. Prosecutors said they arrested him at home.",
+    [
+      ["Arrest", "took", { Detainee: "Musa Danjuma" }],
+      ["Attack", "blast", { Place: "Nigeria" }],
+      ["Arrest", "arrested", { Detainee: "him" }],
+    ],
+    [
+      ["PER", "Musa Danjuma", "him"],
+      ["GPE", "Nigeria"],
+      ["PER", "Soldiers"],
+      ["PER", "Prosecutors", "they"],
+    ],
+    "Arrest",
+  ),
+];

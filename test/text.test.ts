@@ -52,7 +52,7 @@ test("the tagger's windows label each word once and stay within their size", () 
   fc.assert(
     fc.property(anyText, (text) => {
       const passage = new Passage(text, tokenizer);
-      const windows = cutTaggerWindows(passage, 48);
+      const windows = cutTaggerWindows(passage, { windowTokens: 48, encoding: "document" });
       expect(windows.flatMap(indicesOf)).toEqual([...passage.words.keys()]);
       for (const { start, tokens, rows } of windows) {
         expect(tokens.length).toBeLessThanOrEqual(50);
@@ -72,7 +72,8 @@ test("typed spans survive BIO labels, even side by side", () => {
         return { start, end: words, type };
       });
       const probabilities = new Float32Array(words * labelCount(4));
-      for (const [word, label] of encodeBio(words, ranges).labels.entries()) probabilities[word * labelCount(4) + label] = 1;
+      for (const [word, label] of encodeBio(words, ranges).labels.entries())
+        probabilities[word * labelCount(4) + label] = 1;
       expect(decodeBio(probabilities, 4, 0.5)).toMatchObject(ranges);
     }),
   );

@@ -20,22 +20,37 @@ test.each([
   ["lora", "int8", TINY_ROBERTA, "shared"],
   ["lora", "adapters", TINY_BERT, "cross"],
   ["full", "fp32", TINY_BERT, "shared"],
-])("%s training overfits a few documents, saves as %s, reloads and scores", async (method, storage, backbone, decoder) => {
-  const out = scratch(`${method}-${storage}`);
-  const rates = { learningRate: 0.01, backboneLearningRate: 0.003 };
-  const settings = { backbone, method, epochs: 300, dropout: 0, evaluations: 3, deeia: { decoder }, ...rates };
-  await train({ train: STORIES, dev: STORIES, out, storage, settings, threads: 1 });
-  for (const precision of ["int8", "fp32"]) {
-    const { rawText, goldTriggers } = await evaluate(await loadExtractor(out, { precision, threads: 1 }), gold);
-    const scores = [...Object.values(rawText.scores), ...Object.values(goldTriggers.scores)];
-    expect(scores.map(({ f1 }) => f1)).toEqual([100, 100, 100, 100, 100, 100]);
-  }
-});
+])(
+  "%s training overfits a few documents, saves as %s, reloads and scores",
+  async (method, storage, backbone, decoder) => {
+    const out = scratch(`${method}-${storage}`);
+    const rates = { learningRate: 0.01, backboneLearningRate: 0.003 };
+    const settings = { backbone, method, epochs: 300, dropout: 0, evaluations: 3, deeia: { decoder }, ...rates };
+    await train({ train: STORIES, dev: STORIES, out, storage, settings, threads: 1 });
+    for (const precision of ["int8", "fp32"]) {
+      const { rawText, goldTriggers } = await evaluate(await loadExtractor(out, { precision, threads: 1 }), gold);
+      const scores = [...Object.values(rawText.scores), ...Object.values(goldTriggers.scores)];
+      expect(scores.map(({ f1 }) => f1)).toEqual([100, 100, 100, 100, 100, 100]);
+    }
+  },
+);
 
 test("a killed run resumes with the same command, and ends as an undisturbed one does", async () => {
   const data = scratch("stories.jsonl", jsonl(STORIES));
   const settings = scratch("settings.json", JSON.stringify({ backbone: TINY_BERT, epochs: 100, evaluations: 10 }));
-  const command = (out) => ["train", "--train", data, "--dev", data, "--settings", settings, "--threads", "1", "--out", out];
+  const command = (out) => [
+    "train",
+    "--train",
+    data,
+    "--dev",
+    data,
+    "--settings",
+    settings,
+    "--threads",
+    "1",
+    "--out",
+    out,
+  ];
 
   const child = spawn(process.execPath, [MAIN, ...command(scratch("killed"))]);
   child.stderr.on("data", (line) => String(line).includes("dev F1") && child.kill("SIGKILL"));
@@ -57,14 +72,22 @@ test("another seed gives another model", async () => {
 test("a time limit ends the schedule, whatever the epochs", async () => {
   const reports = [];
   const settings = { ...QUICK, epochs: 1e9, maxMinutes: 0.005 };
-  await train({ train: STORIES, dev: STORIES, out: scratch("timed"), settings, onProgress: (now) => reports.push(now) });
+  await train({
+    train: STORIES,
+    dev: STORIES,
+    out: scratch("timed"),
+    settings,
+    onProgress: (now) => reports.push(now),
+  });
   expect(reports.at(-1)).toMatchObject({ done: 1, secondsLeft: 0, dev: { score: expect.any(Number) } });
 });
 
 test("training never writes over other files or another run", async () => {
   mkdirSync(scratch("taken"));
   scratch("taken/notes.txt", "mine");
-  await expect(train({ train: STORIES, out: scratch("taken"), settings: QUICK })).rejects.toThrow("not an empty folder");
+  await expect(train({ train: STORIES, out: scratch("taken"), settings: QUICK })).rejects.toThrow(
+    "not an empty folder",
+  );
   expect(readdirSync(scratch("taken"))).toEqual(["notes.txt"]);
 
   const out = scratch("first");

@@ -16,7 +16,7 @@ export interface DownloadOptions {
   onDownload?: (progress: DownloadProgress) => void;
 }
 
-function cacheFolder(): string {
+export function cacheFolder(): string {
   const { DOCEVENTS_CACHE, XDG_CACHE_HOME } = process.env;
   return DOCEVENTS_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "docevents");
 }

@@ -17,6 +17,10 @@ export function linearLayers(weights: Weights): string[] {
     .map(([name]) => name.replace(/\.weight$/, ""));
 }
 
+export function hasAdapters(weights: Weights): boolean {
+  return linearLayers(weights).some((layer) => weights.has(`${layer}.up`));
+}
+
 /** Gives every linear layer of the backbone a low-rank adapter that changes nothing yet. */
 export function addAdapters(weights: Weights, rank: number, random: Random): void {
   for (const layer of linearLayers(weights)) {
@@ -28,10 +32,11 @@ export function addAdapters(weights: Weights, rank: number, random: Random): voi
 
 /** Folds the adapters into their fp32 matrices, so that they cost nothing at inference. */
 export async function mergeAdapters(weights: Weights): Promise<void> {
+  if (!hasAdapters(weights)) return;
   const down = transpose(input("down", ["rank", "inputs"]), [1, 0]);
   const merged = affine(input("up", ["outputs", "rank"]), down, input("weight", ["outputs", "inputs"]));
   const program = await compile({ merged }, { threads: 1 });
-  for (const layer of linearLayers(weights).filter((name) => weights.has(`${name}.up`))) {
+  for (const layer of linearLayers(weights)) {
     const [weight, up, down] = ["weight", "up", "down"].map((part) => weights.get(`${layer}.${part}`) as Floats);
     weights.set(`${layer}.weight`, (await program.run({ weight, up, down })).merged);
     weights.delete(`${layer}.up`);

@@ -1,22 +1,18 @@
-import type { Document } from "../document/document.js";
+import { type Document, LAYERS } from "../document/document.js";
 import { checkEvents } from "../document/schema.js";
 import { at, InputError, quote } from "../errors.js";
-import { evaluate } from "../extractor/evaluate.js";
-import type { ExtractOptions } from "../extractor/extractor.js";
+import { type EvaluateOptions, evaluate, evaluatePredictions } from "../extractor/evaluate.js";
 import { type LoadOptions, loadExtractor } from "../extractor/load.js";
 import { type Located, readLocated } from "../formats/read.js";
-import { METRICS, type MetricName, type Scores, score } from "../metrics/score.js";
+import { type Report, scoreTables } from "./score-tables.js";
 import { showDownload } from "./terminal.js";
 
-interface Flags extends ExtractOptions, LoadOptions {
+interface Flags extends EvaluateOptions, LoadOptions {
   gold: string;
   model: string;
   predictions?: string;
   json?: boolean;
 }
-
-const TITLES = { rawText: "From raw text", goldTriggers: "With gold triggers", predictions: "Predictions" };
-type Report = Partial<Record<keyof typeof TITLES, { scores: Scores; tokens?: number }>>;
 
 function byId(documents: readonly Located[]): Map<string, Located> {
   const found = new Map<string, Located>();
@@ -46,35 +42,21 @@ function align(gold: readonly Located[], predictions: readonly Located[]): Docum
   });
 }
 
-function table(title: string, { scores, tokens }: NonNullable<Report["rawText"]>): string {
-  const row = (name: string, cells: readonly (string | number)[], note: string): string =>
-    `  ${name.padEnd(9)}${cells.map((cell) => String(cell).padStart(7)).join("")}  ${note}`;
-  const rows = Object.entries(scores).map(([name, { precision, recall, f1, right, predicted, gold }]) =>
-    row(
-      name,
-      [...[precision, recall, f1].map((value) => value.toFixed(2)), right, predicted, gold],
-      METRICS[name as MetricName].counts,
-    ),
-  );
-  const heading =
-    tokens === undefined ? title : `${title} (${tokens.toLocaleString("en")} tokens through the backbone)`;
-  return [heading, row("", ["P", "R", "F1", "right", "found", "gold"], "counts"), ...rows].join("\n");
-}
-
 export async function evaluateCommand(flags: Flags): Promise<void> {
   const located = await readLocated(flags.gold);
   const gold = located.map(({ document }) => document);
   let report: Report;
   if (flags.predictions) {
-    report = { predictions: { scores: score(align(located, await readLocated(flags.predictions)), gold) } };
+    report = { predictions: evaluatePredictions(align(located, await readLocated(flags.predictions)), gold, flags) };
   } else {
     const extractor = await loadExtractor(flags.model, { ...flags, onDownload: showDownload });
     for (const { document, place } of located) at(place, () => checkEvents(document, extractor.schema));
     report = await evaluate(extractor, gold, flags);
   }
 
-  const parts = Object.entries(report).filter(([, { scores }]) => Object.keys(scores).length > 0);
-  if (parts.length === 0) throw new InputError(`${flags.gold}: nothing to score. Give documents with labelled events.`);
-  const tables = parts.map(([setting, part]) => table(TITLES[setting as keyof Report], part));
-  console.log(flags.json ? JSON.stringify(report, null, 2) : tables.join("\n\n"));
+  if (Object.values(report).every(({ scores }) => Object.keys(scores).length === 0)) {
+    throw new InputError(`${flags.gold}: nothing to score. Give documents with labelled events.`);
+  }
+  const modelLabelled = LAYERS.filter((layer) => gold.some(({ meta }) => [meta?.modelLabelled].flat().includes(layer)));
+  console.log(flags.json ? JSON.stringify({ ...report, modelLabelled }, null, 2) : scoreTables(report, modelLabelled));
 }

@@ -26,7 +26,7 @@ function checkOut(out: string, paths: readonly string[]): void {
 }
 
 export async function extractCommand(files: string[], flags: Flags): Promise<void> {
-  const { given, out } = flags;
+  const { given, core, out } = flags;
   if (files.length === 0 && process.stdin.isTTY) throw new InputError("no input. Name a file, or pipe text in.");
   const paths = files.length > 0 ? files : ["-"];
   const batches: Located[][] = [];
@@ -51,7 +51,7 @@ export async function extractCommand(files: string[], flags: Flags): Promise<voi
       : `${JSON.stringify(document)}\n`;
   const results: string[] = [];
   for (const { document } of inputs) {
-    const result = render(await extractor.extract(document, { given }));
+    const result = render(await extractor.extract(document, { given, core }));
     if (out) results.push(result);
     else process.stdout.write(result);
   }

@@ -31,6 +31,7 @@ program
   .addOption(choice("--format <format>", "(default: pretty on a terminal, else jsonl)", ["pretty", "jsonl"]))
   .option("--out <path>", "write to this file")
   .addOption(choice("--given <layer>", "keep the input's triggers and their types", ["triggers"]))
+  .option("--core", "give only the core events")
   .addOption(precision)
   .addOption(threads)
   .action(async (files, options) => (await import("./extract.js")).extractCommand(files, options));
@@ -41,8 +42,17 @@ program
   .requiredOption("--train <path>", "labelled documents")
   .option("--dev <path>", "labelled documents that choose the best checkpoint")
   .requiredOption("--out <dir>", "a new or empty folder, or one to resume")
-  .addOption(choice("--task <task>", "what to learn (default: all that the data has)", ["all", "spans", "arguments"]))
+  .addOption(
+    choice("--task <task>", "what to learn (default: all that the data has)", [
+      "all",
+      "mentions",
+      "spans",
+      "arguments",
+      "links",
+    ]),
+  )
   .option("--backbone <name|dir>", "a BERT- or RoBERTa-family checkpoint (default: FacebookAI/roberta-base)")
+  .addOption(new Option("--from <name|dir>", "go on from this model").conflicts("backbone"))
   .addOption(choice("--method <method>", "adapters, or every weight (default: lora)", ["lora", "full"]))
   .option("--schema <file>", "event types, roles and templates (default: those of the data)")
   .option("--settings <file>", "JSON with any further settings; flags override it")
@@ -60,6 +70,7 @@ program
   .option("--model <name|dir>", "a bundled model or a model folder", "news")
   .addOption(new Option("--predictions <file>", "documents to score, matched by id").conflicts(["model", "given"]))
   .addOption(choice("--given <layer>", "score only with the gold triggers given", ["triggers"]))
+  .option("--by-type", "add scores for each entity type and event type")
   .option("--json", "print JSON")
   .addOption(precision)
   .addOption(threads)

@@ -1,6 +1,8 @@
 import { Chalk } from "chalk";
 import wrapAnsi from "wrap-ansi";
+import { groupBy, maxBy } from "../collections.js";
 import type { Document, Event, Span } from "../document/document.js";
+import { shortType } from "../document/schema.js";
 import { splitSentences } from "../document/sentences.js";
 import { splitWords, wordRange } from "../document/words.js";
 import { printable } from "./terminal.js";
@@ -8,9 +10,9 @@ import { printable } from "./terminal.js";
 /** A long sentence is quoted only this many words to each side of its trigger. */
 const QUOTED_WORDS = 40;
 
-/** A document's events for a person to read: each as its type, its participants and its sentence. */
+/** A document's events as a brief, core events first: each as its type, its participants and its sentence. */
 export function pretty(document: Document, { colour, columns }: { colour: boolean; columns: number }): string {
-  const { bold, cyan, dim } = new Chalk({ level: colour ? 1 : 0 });
+  const { bold, cyan, dim, underline } = new Chalk({ level: colour ? 1 : 0 });
   const { text, events } = document;
   const words = splitWords(text);
   const sentences = splitSentences(text, words);
@@ -27,17 +29,24 @@ export function pretty(document: Document, { colour, columns }: { colour: boolea
     return wrapAnsi(line, Math.max(20, columns - 4), { hard: true }).replace(/^/gm, `  ${dim("|")} `);
   }
 
-  function describe({ type, arguments: given, mentions: [mention] }: Event): string {
-    const roles = [...new Set(given.map(({ role }) => role))];
-    const width = Math.max(...roles.map(({ length }) => length));
-    const participants = roles.map((role) => {
-      const names = given.filter((argument) => argument.role === role).map((argument) => printable(argument.text));
-      return `  ${cyan(printable(role).padEnd(width))}  ${names.join("; ")}`;
-    });
-    const title = `${bold(printable(type.replace(/\.Unspecified$/, "")))}: ${printable(mention.trigger.text)}`;
-    return [title, ...participants, quotation(mention.trigger)].join("\n");
+  function describe(event: Event): string {
+    const roles = groupBy(event.arguments, ({ role }) => role);
+    const width = Math.max(...[...roles.keys()].map(({ length }) => length));
+    const participants = [...roles].map(
+      ([role, given]) =>
+        `  ${cyan(printable(role).padEnd(width))}  ${given.map(({ text }) => printable(text)).join("; ")}`,
+    );
+    const triggers = [...new Set(event.mentions.map(({ trigger }) => printable(trigger.text).toLowerCase()))];
+    const title = `${bold(printable(shortType(event.type)))} (${triggers.join(", ")})`;
+    // The mention that says the most about the event.
+    const { trigger } = maxBy(event.mentions, (mention) => mention.arguments.length);
+    return [title, ...participants, quotation(trigger)].join("\n");
   }
 
   const count = events.length === 1 ? "1 event" : `${events.length || "no"} events`;
-  return `${[`${bold(printable(document.id))}: ${count}`, ...events.map(describe)].join("\n\n")}\n\n`;
+  const sections = [...groupBy(events, ({ core }) => core)].flatMap(([core, members]) => [
+    ...(core === undefined ? [] : [underline(core ? "CORE" : "ALSO")]),
+    ...members.map(describe),
+  ]);
+  return `${[`${bold(printable(document.id))}: ${count}`, ...sections].join("\n\n")}\n\n`;
 }

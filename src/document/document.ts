@@ -5,13 +5,18 @@ export interface Span {
   text: string;
 }
 
+export interface EntityMention extends Span {
+  /** Present where it is not the entity's type: a country may be mentioned as "the government". */
+  type?: string;
+}
+
 export interface Entity {
   id: string;
   /** Absent in training data that marks an entity without saying what kind it is. */
   type?: string;
   /** Its most informative mention. */
   name: Span;
-  mentions: Span[];
+  mentions: EntityMention[];
 }
 
 export interface Argument extends Span {
@@ -78,14 +83,4 @@ const SHOWS: Record<Layer, (document: Document) => boolean> = {
 export function withLayers(documents: readonly Document[]): (Document & { annotated: Layer[] })[] {
   const shown = LAYERS.filter((layer) => documents.some(SHOWS[layer]));
   return documents.map((document) => ({ ...document, annotated: document.annotated ?? shown }));
-}
-
-/** Makes each mention an event of its own, for data that does not say which mentions belong together. */
-export function eventsOf(mentions: readonly EventMention[]): Event[] {
-  return mentions.map((mention, index) => ({
-    id: `v${index + 1}`,
-    type: mention.type,
-    arguments: mention.arguments,
-    mentions: [mention],
-  }));
 }

@@ -3,6 +3,8 @@ import { InputError, quote } from "../errors.js";
 import { validate } from "../files.js";
 import { type Argument, type Document, type Entity, type Event, LAYERS, type Span, spanOf } from "./document.js";
 
+import { entityFinder, mergeArguments } from "./merge.js";
+
 const name = z.string().min(1);
 const id = z.union([z.string(), z.number()]).transform(String);
 const spanShape = z.object({ start: z.number().int(), end: z.number().int(), text: z.string().optional() });
@@ -11,7 +13,7 @@ const entityShape = z.object({
   id: id.optional(),
   type: name.optional(),
   name: spanShape.optional(),
-  mentions: z.array(spanShape).min(1),
+  mentions: z.array(spanShape.extend({ type: name.optional() })).min(1),
 });
 const mentionShape = z.object({
   type: name.optional(),
@@ -24,7 +26,7 @@ const eventShape = z.object({
   type: name,
   core: z.boolean().optional(),
   salience: z.number().optional(),
-  arguments: z.array(argumentShape).default([]),
+  arguments: z.array(argumentShape).optional(),
   mentions: z.array(mentionShape),
 });
 const documentShape = z.looseObject({
@@ -63,28 +65,31 @@ export function parseDocument(value: unknown, fallbackId: string): Document {
 
   const checkedEntities = entities.map((entity, index): Entity => {
     const field = `entities[${index}]`;
-    const mentions = entity.mentions.map((span, place) => checkSpan(text, span, `${field}.mentions[${place}]`));
-    const name = entity.name ? checkSpan(text, entity.name, `${field}.name`) : mentions[0];
+    const mentions = entity.mentions.map((span, place) => ({
+      ...span,
+      ...checkSpan(text, span, `${field}.mentions[${place}]`),
+    }));
+    const name = checkSpan(text, entity.name ?? mentions[0], `${field}.name`);
     return { ...entity, id: entity.id ?? `e${index + 1}`, name, mentions };
   });
   const checkArguments = (given: z.infer<typeof argumentShape>[], field: string): Argument[] =>
     given.map((argument, index) => ({ ...argument, ...checkSpan(text, argument, `${field}.arguments[${index}]`) }));
-  const checkedEvents = events.map(
-    (event, index): Event => ({
-      ...event,
-      id: event.id ?? `v${index + 1}`,
-      arguments: checkArguments(event.arguments, `events[${index}]`),
-      mentions: event.mentions.map((mention, place) => {
-        const field = `events[${index}].mentions[${place}]`;
-        return {
-          ...mention,
-          type: mention.type ?? event.type,
-          trigger: checkSpan(text, mention.trigger, `${field}.trigger`),
-          arguments: checkArguments(mention.arguments, field),
-        };
-      }),
-    }),
-  );
+  const find = entityFinder(checkedEntities);
+  const checkedEvents = events.map((event, index): Event => {
+    const mentions = event.mentions.map((mention, place) => {
+      const field = `events[${index}].mentions[${place}]`;
+      return {
+        ...mention,
+        type: mention.type ?? event.type,
+        trigger: checkSpan(text, mention.trigger, `${field}.trigger`),
+        arguments: checkArguments(mention.arguments, field),
+      };
+    });
+    const merged = event.arguments
+      ? checkArguments(event.arguments, `events[${index}]`)
+      : mergeArguments(mentions, find);
+    return { ...event, id: event.id ?? `v${index + 1}`, arguments: merged, mentions };
+  });
 
   const allMeta = { ...others, ...meta };
   return {

@@ -45,8 +45,17 @@ export const schemaShape = z.strictObject({
 });
 export type SchemaInput = z.input<typeof schemaShape>;
 
+/** A dotted type name without the last parts that say nothing: "Life.Die" for "Life.Die.Unspecified". */
+export function shortType(name: string): string {
+  return name.replace(/(\.(unspecified|n\/a))+$/i, "");
+}
+
 export function entityTypesIn(documents: readonly Document[]): string[] {
-  return distinct(documents.flatMap(({ entities }) => entities.flatMap(({ type }) => type ?? [])));
+  return distinct(
+    documents.flatMap(({ entities }) =>
+      entities.flatMap((entity) => [entity, ...entity.mentions]).flatMap(({ type }) => type ?? []),
+    ),
+  );
 }
 
 /** The types and roles that the documents use. */

@@ -1,11 +1,16 @@
 import { type Document, withLayers } from "../document/document.js";
-import { type Scores, score } from "../metrics/score.js";
-import type { ExtractOptions, Extractor } from "./extractor.js";
+import { METRICS, type MetricName, type Scores, score, scoreByType } from "../metrics/score.js";
+import { BASELINES } from "../models/baselines/rules.js";
+import { layersOf } from "../models/model.js";
+import type { Extractor } from "./extractor.js";
 
 export interface Evaluation {
   scores: Scores;
+  /** Simple rules in place of the event links and the core flags. */
+  baselines: Record<string, Scores>;
+  byType?: Record<string, Scores>;
   /** Tokens sent through the backbone. */
-  tokens: number;
+  tokens?: number;
 }
 
 export interface Evaluations {
@@ -15,23 +20,53 @@ export interface Evaluations {
   goldTriggers?: Evaluation;
 }
 
-/** Scores a model in each setting that it and the gold data allow, or only with `given` triggers. */
+export interface EvaluateOptions {
+  /** Score only with the gold triggers given. */
+  given?: "triggers";
+  byType?: boolean;
+}
+
+const ALL_METRICS = Object.keys(METRICS) as MetricName[];
+
+export function evaluatePredictions(
+  predicted: readonly Document[],
+  gold: readonly Document[],
+  { byType }: EvaluateOptions = {},
+  names = ALL_METRICS,
+): Evaluation {
+  const scores = score(predicted, gold, names);
+  const baselines = Object.entries(BASELINES)
+    .filter(([, { metric }]) => metric in scores)
+    .map(([name, { metric, apply }]) => [name, score(predicted.map(apply), gold, [metric])]);
+  return {
+    scores,
+    baselines: Object.fromEntries(baselines),
+    ...(byType && { byType: scoreByType(predicted, gold, names) }),
+  };
+}
+
+/** Scores a model in each setting, and on each layer, that it and the gold data allow. */
 export async function evaluate(
   extractor: Extractor,
   gold: readonly Document[],
-  { given }: ExtractOptions = {},
+  options: EvaluateOptions = {},
 ): Promise<Evaluations> {
-  const run = async (options: ExtractOptions): Promise<Evaluation> => {
+  const predicts = layersOf(extractor.config);
+  const labelled = withLayers(gold).flatMap(({ annotated }) => annotated);
+  const possible = ALL_METRICS.filter((name) =>
+    METRICS[name].layers.every((layer) => predicts.includes(layer) && labelled.includes(layer)),
+  );
+  const run = async (names: MetricName[], given?: "triggers"): Promise<Evaluation> => {
     const before = extractor.tokensRead;
     const predicted: Document[] = [];
-    for (const document of gold) predicted.push(await extractor.extract(document, options));
-    const scores = score(predicted, gold, options.given && ["Arg-I", "Arg-C"]);
-    return { scores, tokens: extractor.tokensRead - before };
+    for (const document of gold) predicted.push(await extractor.extract(document, { given }));
+    return { ...evaluatePredictions(predicted, gold, options, names), tokens: extractor.tokensRead - before };
   };
-  const layers = new Set(withLayers(gold).flatMap(({ annotated }) => annotated));
-  const { tagger, deeia } = extractor.config;
+
   const evaluations: Evaluations = {};
-  if (!given && tagger && (layers.has("events") || layers.has("entities"))) evaluations.rawText = await run({});
-  if (deeia && layers.has("arguments")) evaluations.goldTriggers = await run({ given: "triggers" });
+  const canTag = possible.includes("Tri-C") || possible.includes("Entity-C");
+  if (!options.given && canTag) evaluations.rawText = await run(possible);
+  const afterTriggers = possible.filter((name) => name !== "Tri-C" && !name.startsWith("Entity"));
+  if (afterTriggers.length > 0) evaluations.goldTriggers = await run(afterTriggers, "triggers");
   return evaluations;
 }

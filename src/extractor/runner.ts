@@ -21,6 +21,10 @@ export class Runner {
     private readonly options: RunnerOptions,
   ) {}
 
+  get backbone(): EncoderConfig {
+    return this.model.config.backbone;
+  }
+
   async run<Name extends string>(
     graph: string,
     feeds: Feeds,
@@ -29,7 +33,7 @@ export class Runner {
     let program = this.programs.get(graph);
     if (!program) {
       const p = new Parameters(this.model.weights, { isTrained: this.options.isTrained });
-      program = compile<string>(build(p, this.model.config.backbone), this.options);
+      program = compile<string>(build(p, this.backbone), this.options);
       this.programs.set(graph, program);
     }
     this.tokens += feeds.ids?.data.length ?? 0;

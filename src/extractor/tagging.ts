@@ -1,40 +1,48 @@
 import type { Schema } from "../document/schema.js";
-import { decodeBio, type ScoredRange } from "../models/extractive/bio.js";
-import { encodeWords, SPAN_KINDS, type SpanKind, tag, typesOf } from "../models/extractive/tagger.js";
+import { indicesOf, type Range } from "../document/words.js";
+import { decodeSpans, encodeWords, SPAN_KINDS, type SpanKind, type Tagged, tag } from "../models/extractive/tagger.js";
 import type { TaggerConfig } from "../models/extractive/tagger-config.js";
-import { cutTaggerWindows, taggerFeeds } from "../models/extractive/windows.js";
+import { cutBlocks, cutTaggerWindows, taggerFeeds } from "../models/extractive/windows.js";
 import type { Passage } from "../models/passage.js";
+import { type Floats, joined } from "../tensor/array.js";
 import { exp } from "../tensor/operators.js";
 import type { Runner } from "./runner.js";
 
-/** Finds a passage's triggers and entity mentions. */
+/** Windows are decoded a stretch at a time, so that a long document's word vectors are never all held at once. */
+const WINDOWS_AT_ONCE = 32;
+
+/** Finds a passage's triggers and entity mentions. Word vectors are kept for them and for the `wanted` ranges. */
 export async function findSpans(
   runner: Runner,
   passage: Passage,
   config: TaggerConfig,
   schema: Schema,
-): Promise<Record<SpanKind, ScoredRange[]>> {
-  const parts: Record<SpanKind, Float32Array[]> = { triggers: [], entities: [] };
-  for (const window of cutTaggerWindows(passage, config.windowTokens)) {
-    const probabilities = await runner.run("tagger", taggerFeeds([window]), (p, backbone) => {
-      const words = encodeWords(p, backbone, false);
-      return { triggers: exp(tag(p, schema, "triggers", words)), entities: exp(tag(p, schema, "entities", words)) };
-    });
-    for (const kind of SPAN_KINDS) parts[kind].push(probabilities[kind].data);
+  wanted: readonly Range[],
+): Promise<Tagged> {
+  const tagged: Tagged = { triggers: [], entities: [], vectors: new Map() };
+  const kept = new Set(wanted.flatMap(indicesOf));
+  for (const block of cutBlocks(passage, WINDOWS_AT_ONCE * config.windowTokens)) {
+    const outputs: Record<SpanKind | "vectors", Floats>[] = [];
+    for (const window of cutTaggerWindows(passage, config, config.windowTokens, block)) {
+      const output = await runner.run("tagger", taggerFeeds([window]), (p, backbone) => {
+        const vectors = encodeWords(p, backbone, false);
+        const tags = tag(p, schema, vectors);
+        return { vectors, triggers: exp(tags.triggers), entities: exp(tags.entities) };
+      });
+      outputs.push(output);
+    }
+    const [triggers, entities, vectors] = [...SPAN_KINDS, "vectors" as const].map((part) =>
+      joined(outputs.map((output) => output[part].data)),
+    );
+    const spans = decodeSpans({ triggers, entities }, schema, config, block.start);
+    for (const kind of SPAN_KINDS) {
+      tagged[kind].push(...spans[kind]);
+      for (const word of spans[kind].flatMap(indicesOf)) kept.add(word);
+    }
+    const width = vectors.length / (block.end - block.start);
+    for (const [row, word] of indicesOf(block).entries()) {
+      if (kept.has(word)) tagged.vectors.set(word, vectors.slice(row * width, (row + 1) * width));
+    }
   }
-  const decode = (kind: SpanKind, threshold: number): ScoredRange[] => {
-    const types = typesOf(schema, kind).length;
-    return types === 0 ? [] : decodeBio(joined(parts[kind]), types, threshold);
-  };
-  return { triggers: decode("triggers", config.threshold), entities: decode("entities", 0.5) };
-}
-
-function joined(parts: readonly Float32Array[]): Float32Array {
-  const whole = new Float32Array(parts.reduce((length, part) => length + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    whole.set(part, offset);
-    offset += part.length;
-  }
-  return whole;
+  return tagged;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Document, eventsOf } from "../document/document.js";
+import type { Document } from "../document/document.js";
+import { eventsOf, unlinked } from "../document/merge.js";
 import { validate } from "../files.js";
 import { TokenText } from "./tokens.js";
 
@@ -22,9 +23,16 @@ export function fromRams(value: unknown): Document {
       .filter(([trigger]) => trigger[0] === first && trigger[1] === last)
       .map(([, [start, end], label]) => ({
         role: label.replace(/^evt\d+arg\d+/, ""),
-        ...tokens.span(start, end + 1, `the argument ${label}`),
+        // Systems write their predictions in this form too. An empty one is kept, to be counted as wrong.
+        ...(end + 1 === start ? { start: 0, end: 0, text: "" } : tokens.span(start, end + 1, `the argument ${label}`)),
       })),
   }));
   // A record labels one of its text's events, so "events" is not labelled in full.
-  return { id: record.doc_key, text: tokens.text, annotated: ["arguments"], entities: [], events: eventsOf(mentions) };
+  return {
+    id: record.doc_key,
+    text: tokens.text,
+    annotated: ["arguments"],
+    entities: [],
+    events: eventsOf(unlinked(mentions)),
+  };
 }

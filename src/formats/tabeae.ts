@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Document, eventsOf } from "../document/document.js";
+import type { Document } from "../document/document.js";
+import { eventsOf, unlinked } from "../document/merge.js";
 import { validate } from "../files.js";
 import { TokenText } from "./tokens.js";
 
@@ -30,6 +31,6 @@ export function fromTabEae(value: unknown): Document {
     text: tokens.text,
     annotated: ["arguments"],
     entities: [],
-    events: eventsOf(mentions),
+    events: eventsOf(unlinked(mentions)),
   };
 }

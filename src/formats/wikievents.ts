@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Document, type Entity, eventsOf, type Layer } from "../document/document.js";
+import type { Document, Entity, EntityMention, EventMention, Layer } from "../document/document.js";
+import { entityOf, eventsOf, type MentionCluster, unlinked } from "../document/merge.js";
 import { InputError, quote } from "../errors.js";
 import { validate } from "../files.js";
 import { TokenText } from "./tokens.js";
@@ -19,9 +20,26 @@ const recordShape = z.object({
   ),
   reconstruction: z.object({ entities: z.string() }).optional(),
 });
+type WikiRecord = z.infer<typeof recordShape>;
+
+export const corefShape = z.object({
+  doc_key: z.string(),
+  clusters: z.array(z.array(z.string()).min(1)),
+  informative_mentions: z.array(z.string().nullable()),
+});
+export const eventLinksShape = z.object({
+  doc_id: z.string(),
+  events: z.array(z.object({ core: z.boolean(), mentions: z.array(z.tuple([offset, offset, z.string()])).min(1) })),
+});
+
+/** The labels that WikiEvents keeps in other files, by document id. */
+export interface SideLabels {
+  coref?: ReadonlyMap<string, z.infer<typeof corefShape>>;
+  eventLinks?: ReadonlyMap<string, z.infer<typeof eventLinksShape>>;
+}
 
 /** The tokens' offsets do not index the record's `text`, so the text is rebuilt from the sentences. */
-function rebuildText(sentences: z.infer<typeof recordShape>["sentences"]): TokenText {
+function rebuildText(sentences: WikiRecord["sentences"]): TokenText {
   let sentenceStart = 0;
   const tokens = sentences.flatMap(([words, sentence]) => {
     let cursor = 0;
@@ -37,36 +55,84 @@ function rebuildText(sentences: z.infer<typeof recordShape>["sentences"]): Token
   return new TokenText(sentences.map(([, sentence]) => sentence).join("\n\n"), tokens);
 }
 
-export function fromWikiEvents(value: unknown): Document {
-  const record = validate(recordShape, value);
-  const tokens = rebuildText(record.sentences);
-  const entities = new Map(
-    record.entity_mentions.map(({ id, entity_type: type, start, end }): [string, Entity] => {
-      const name = tokens.span(start, end, `the entity ${id}`);
-      return [id, { id, ...(type !== "UNK" && { type }), name, mentions: [name] }];
+/** Each entity mention by its id, with the entity that it belongs to. */
+function readEntities(
+  record: WikiRecord,
+  tokens: TokenText,
+  coref?: z.infer<typeof corefShape>,
+): Map<string, { mention: EntityMention; entity: Entity }> {
+  const found = new Map(
+    record.entity_mentions.map(({ id, entity_type: type, start, end }) => {
+      const mention = { ...tokens.span(start, end, `the entity ${id}`), ...(type !== "UNK" && { type }) };
+      return [id, { mention, entity: entityOf(id, [mention], mention) }];
     }),
   );
+  const squeezed = (text?: string | null): string | undefined => text?.replace(/\s/g, "");
+  for (const [index, ids] of coref?.clusters.entries() ?? []) {
+    const members = ids.map((id) => {
+      const member = found.get(id);
+      if (!member) throw new InputError(`the coref file names ${quote(id)}, which is not in entity_mentions.`);
+      return member;
+    });
+    const mentions = members.map(({ mention }) => mention).sort((a, b) => a.start - b.start);
+    const name = mentions.find(({ text }) => squeezed(text) === squeezed(coref?.informative_mentions[index]));
+    const entity = entityOf(ids[0], mentions, name ?? mentions[0]);
+    for (const member of members) member.entity = entity;
+  }
+  return found;
+}
+
+function linkEvents(
+  record: WikiRecord,
+  mentions: EventMention[],
+  links: z.infer<typeof eventLinksShape>,
+): MentionCluster[] {
+  const keys = record.event_mentions.map(({ trigger, event_type }) => String([trigger.start, trigger.end, event_type]));
+  const left = new Set(mentions.keys());
+  const clusters = links.events.map(({ core, mentions: linked }) => ({
+    core,
+    mentions: linked.map((key) => {
+      const index = [...left].find((candidate) => keys[candidate] === String(key));
+      if (index === undefined)
+        throw new InputError(`the event-links file names ${quote(key)}, which is no trigger here.`);
+      left.delete(index);
+      return mentions[index];
+    }),
+  }));
+  return [...clusters, ...unlinked([...left].map((index) => mentions[index]))];
+}
+
+export function fromWikiEvents(value: unknown, side: SideLabels): Document {
+  const record = validate(recordShape, value);
+  const [coref, links] = [side.coref?.get(record.doc_id), side.eventLinks?.get(record.doc_id)];
+  const tokens = rebuildText(record.sentences);
+  const marked = readEntities(record, tokens, coref);
+  const entities = [...new Set([...marked.values()].map(({ entity }) => entity))];
   const mentions = record.event_mentions.map(({ event_type: type, trigger, arguments: given }) => ({
     type,
     trigger: tokens.span(trigger.start, trigger.end, `the trigger of ${type}`),
     arguments: given.map(({ entity_id: id, role }) => {
-      const entity = entities.get(id);
-      if (!entity) throw new InputError(`the argument ${quote(id)} is not in entity_mentions. Add it there.`);
-      return { role, entity: id, ...entity.name };
+      const member = marked.get(id);
+      if (!member) throw new InputError(`the argument ${quote(id)} is not in entity_mentions. Add it there.`);
+      const { type: _, ...span } = member.mention;
+      return { role, entity: member.entity.id, ...span };
     }),
   }));
 
   const annotated: Layer[] = [];
-  if (entities.size > 0 && (record.reconstruction?.entities ?? "gold_complete") === "gold_complete") {
+  if (entities.length > 0 && (record.reconstruction?.entities ?? "gold_complete") === "gold_complete") {
     annotated.push("entities");
   }
   // The documents without events were never labelled for them.
   if (mentions.length > 0) annotated.push("events", "arguments");
+  if (coref && entities.length > 0) annotated.push("entity-coreference");
+  if (links && mentions.length > 0) annotated.push("event-coreference", "core");
   return {
     id: record.doc_id,
     text: tokens.text,
     annotated,
-    entities: [...entities.values()],
-    events: eventsOf(mentions),
+    ...(links && { meta: { modelLabelled: ["event-coreference", "core"] } }),
+    entities,
+    events: eventsOf(links ? linkEvents(record, mentions, links) : unlinked(mentions), entities),
   };
 }

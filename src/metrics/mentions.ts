@@ -1,7 +1,7 @@
 import { type Argument, type Document, type EventMention, mentionsOf, spanKey } from "../document/document.js";
 import { type Counts, compare } from "./counts.js";
 
-const triggerKey = ({ trigger, type }: EventMention): string => `${spanKey(trigger)} ${type}`;
+export const triggerKey = ({ trigger, type }: EventMention): string => `${spanKey(trigger)} ${type}`;
 
 /** One key for each argument. Mentions that share a trigger and a type are told apart by their order. */
 function argumentKeys(document: Document, keyOf: (argument: Argument) => string): string[] {
@@ -16,7 +16,7 @@ function argumentKeys(document: Document, keyOf: (argument: Argument) => string)
 
 export function entityCounts(predicted: Document, gold: Document): Counts {
   const keys = ({ entities }: Document): string[] =>
-    entities.flatMap(({ type, mentions }) => mentions.map((span) => `${spanKey(span)} ${type}`));
+    entities.flatMap(({ type, mentions }) => mentions.map((span) => `${spanKey(span)} ${span.type ?? type}`));
   return compare(keys(predicted), keys(gold));
 }
 

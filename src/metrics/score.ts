@@ -1,36 +1,70 @@
-import { type Document, type Layer, withLayers } from "../document/document.js";
-import { type Counts, type Score, scoreOf, total } from "./counts.js";
+import { type Document, type Layer, mentionsOf, withLayers } from "../document/document.js";
+import { entityTypesIn } from "../document/schema.js";
+import { seeded } from "../random.js";
+import { bCubed, type Clusters, ceafE, muc } from "./coreference.js";
+import { type Counts, type Rates, ratesOf, total } from "./counts.js";
+import * as events from "./events.js";
 import { argumentRoleCounts, argumentSpanCounts, entityCounts, triggerCounts } from "./mentions.js";
 
 interface Metric {
   /** What it counts, in words for a report. */
   counts: string;
-  /** The gold layer that it needs. */
-  layer: Layer;
+  /** The gold layers that it needs. */
+  layers: Layer[];
   count(predicted: Document, gold: Document): Counts;
 }
 
+const metric = (count: Metric["count"], layers: Layer[], counts: string): Metric => ({ count, layers, counts });
+
+function coreference(kind: "entity" | "event", count: (a: Clusters, b: Clusters) => Counts, counts: string): Metric {
+  const clustersOf = kind === "entity" ? events.entityClusters : events.eventClusters;
+  const layers: Layer[] = [kind === "entity" ? "entities" : "events", `${kind}-coreference`];
+  return metric((predicted, gold) => count(clustersOf(predicted), clustersOf(gold)), layers, counts);
+}
+
 export const METRICS = {
-  "Entity-C": { counts: "entity mentions with the exact span and type", layer: "entities", count: entityCounts },
-  "Tri-C": { counts: "triggers with the exact span and event type", layer: "events", count: triggerCounts },
-  "Arg-I": {
-    counts: "arguments with the exact span, of a right trigger",
-    layer: "arguments",
-    count: argumentSpanCounts,
-  },
-  "Arg-C": {
-    counts: "arguments with the exact span and role, of a right trigger",
-    layer: "arguments",
-    count: argumentRoleCounts,
-  },
-} satisfies Record<string, Metric>;
+  "Entity-C": metric(entityCounts, ["entities"], "entity mentions: exact span and type"),
+  "Tri-C": metric(triggerCounts, ["events"], "triggers: exact span and event type"),
+  "Arg-I": metric(argumentSpanCounts, ["arguments"], "arguments of right triggers: exact span"),
+  "Arg-C": metric(argumentRoleCounts, ["arguments"], "arguments of right triggers: exact span and role"),
+  DocTri: metric(events.docTriCounts, ["event-coreference"], "events: type, and overlap of their triggers"),
+  DocArg: metric(
+    events.docArgCounts,
+    ["arguments", "entity-coreference", "event-coreference"],
+    "merged arguments: event type, role, and overlap of their mentions",
+  ),
+  "Event links": metric(events.eventLinkCounts, ["event-coreference"], "coreferent pairs among right triggers"),
+  Core: metric(events.coreCounts, ["core"], "core events that share a trigger with a gold one"),
+  Coref: metric(events.corefCounts, ["core", "arguments"], "core events' arguments: role, and any mention"),
+  Infor: metric(events.informativeCounts, ["core", "arguments"], "core events' arguments: role, and the name"),
+  "Entity MUC": coreference("entity", muc, "entity clusters: fewest links"),
+  "Entity B3": coreference("entity", bCubed, "entity clusters: overlap for each mention"),
+  "Entity CEAF-e": coreference("entity", ceafE, "entity clusters: overlap, paired one to one"),
+  "Event MUC": coreference("event", muc, "event clusters: fewest links"),
+  "Event B3": coreference("event", bCubed, "event clusters: overlap for each mention"),
+  "Event CEAF-e": coreference("event", ceafE, "event clusters: overlap, paired one to one"),
+};
 
 export type MetricName = keyof typeof METRICS;
+
+export interface Score extends Counts, Rates {
+  /** Where 95% of F1 scores fall when the documents are drawn again with replacement. */
+  interval: [low: number, high: number];
+}
 export type Scores = Partial<Record<MetricName, Score>>;
+
+const RESAMPLES = 1000;
+
+function bootstrap(counts: readonly Counts[]): Score["interval"] {
+  const random = seeded(0);
+  const draw = (): Counts => counts[Math.floor(random() * counts.length)];
+  const scores = Float64Array.from({ length: RESAMPLES }, () => ratesOf(total(counts.map(draw))).f1).sort();
+  return [scores[0.025 * RESAMPLES], scores[0.975 * RESAMPLES - 1]];
+}
 
 /**
  * Micro-averaged scores of `predicted[i]` against `gold[i]`, for each layer that the gold data labels.
- * As in the papers, a document with no gold events still counts, and what is found in it is wrong.
+ * As in the papers, a document with no gold events still counts, and the events found in it are wrong.
  */
 export function score(
   predicted: readonly Document[],
@@ -40,13 +74,52 @@ export function score(
   const labelled = withLayers(gold);
   const scores: Scores = {};
   for (const name of names) {
-    const { layer, count } = METRICS[name];
-    if (!labelled.some(({ annotated }) => annotated.includes(layer))) continue;
+    const { layers, count } = METRICS[name];
+    const hasLayers = labelled.map(({ annotated }) => layers.every((layer) => annotated.includes(layer)));
+    if (!hasLayers.includes(true)) continue;
     const counts = labelled.flatMap((document, index) => {
-      const counted = document.annotated.includes(layer) || (layer !== "entities" && document.events.length === 0);
-      return counted ? count(predicted[index], document) : [];
+      const eventless = !layers.includes("entities") && document.events.length === 0;
+      return hasLayers[index] || eventless ? count(predicted[index], document) : [];
     });
-    scores[name] = scoreOf(total(counts));
+    const sum = total(counts);
+    scores[name] = { ...ratesOf(sum), interval: bootstrap(counts), ...sum };
   }
   return scores;
+}
+
+/** Entity-C for each entity type, and Tri-C and Arg-C for each event type, as far as `names` has them. */
+export function scoreByType(
+  predicted: readonly Document[],
+  gold: readonly Document[],
+  names: readonly MetricName[],
+): Record<string, Scores> {
+  const labelled = withLayers(gold);
+  const both = [...labelled, ...predicted];
+  const entityTypes = entityTypesIn(both);
+  const eventTypes = both.flatMap(mentionsOf).map(({ type }) => type);
+  const only = (wanted: string, document: Document): Document => ({
+    ...document,
+    entities: document.entities.map((entity) => ({
+      ...entity,
+      mentions: entity.mentions.filter(({ type = entity.type }) => type === wanted),
+    })),
+    events: document.events.map((event) => ({
+      ...event,
+      mentions: event.mentions.filter(({ type }) => type === wanted),
+    })),
+  });
+  const scoresFor = (types: string[], metrics: MetricName[]): [string, Scores][] =>
+    [...new Set(types)].sort().map((type) => {
+      const [found, wanted] = [predicted, labelled].map((all) => all.map((document) => only(type, document)));
+      return [
+        type,
+        score(
+          found,
+          wanted,
+          metrics.filter((name) => names.includes(name)),
+        ),
+      ];
+    });
+  const all = [...scoresFor(entityTypes, ["Entity-C"]), ...scoresFor(eventTypes, ["Tri-C", "Arg-C"])];
+  return Object.fromEntries(all.filter(([, scores]) => Object.keys(scores).length > 0));
 }

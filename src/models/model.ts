@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { encoderConfigShape } from "../backbones/encoder.js";
 import type { WordTokenizer } from "../backbones/tokenizer.js";
+import type { Layer } from "../document/document.js";
 import { schemaShape } from "../document/schema.js";
 import type { Weights } from "../tensor/array.js";
 import { deeiaConfigShape } from "./deeia/config.js";
+import { linksConfigShape } from "./extractive/links-config.js";
 import { taggerConfigShape } from "./extractive/tagger-config.js";
 
 export const modelConfigShape = z.object({
@@ -11,8 +13,9 @@ export const modelConfigShape = z.object({
   backbone: encoderConfigShape,
   tagger: taggerConfigShape.optional(),
   deeia: deeiaConfigShape.optional(),
+  links: linksConfigShape.optional(),
   /** Where the model came from: its backbone's name, and how and on what it was trained. */
-  provenance: z.looseObject({ backbone: z.string() }),
+  provenance: z.looseObject({ backbone: z.string(), stages: z.array(z.unknown()).optional() }),
 });
 export type ModelConfig = z.output<typeof modelConfigShape>;
 
@@ -21,4 +24,17 @@ export interface Model {
   config: ModelConfig;
   weights: Weights;
   tokenizer: WordTokenizer;
+}
+
+/** The layers of a document that a model fills. */
+export function layersOf({ schema, tagger, deeia, links }: ModelConfig): Layer[] {
+  const fills: Record<Layer, unknown> = {
+    entities: tagger && schema.entityTypes.length > 0,
+    events: tagger,
+    arguments: deeia || links?.roleWeight != null,
+    "entity-coreference": links?.entities,
+    "event-coreference": links?.events,
+    core: links?.coreThreshold != null,
+  };
+  return (Object.keys(fills) as Layer[]).filter((layer) => fills[layer]);
 }

@@ -1,25 +1,32 @@
 import type { Document } from "../document/document.js";
 import { type Random, shuffled } from "../random.js";
+import type { Floats } from "../tensor/array.js";
 import type { Parameters } from "../tensor/parameters.js";
 import type { Feeds } from "../tensor/program.js";
 import type { Tensor } from "../tensor/tensor.js";
+import type { Tagged } from "./extractive/tagger.js";
 import type { Passage } from "./passage.js";
 
 export interface Example {
   document: Document;
   passage: Passage;
+  /** What the tagger of the model that training starts from makes of it. */
+  tagged?: Tagged;
 }
 
 export interface Batch {
   /** Tokens through the backbone, padding aside. */
   tokens: number;
-  feeds(): Feeds;
+  /** `done` is the share of training that is behind. */
+  feeds(done: number, random: Random): Feeds;
+  /** Gets the values of the tensors that the loss reported. */
+  observe?(reported: Record<string, Floats>): void;
 }
 
 /** What the training loop needs to know of a model. */
 export interface Objective {
   name: string;
-  loss(p: Parameters): Tensor;
+  loss(p: Parameters, report: (name: string, tensor: Tensor) => void): Tensor;
   /** One pass over the data. Windows are cut anew each time, which is free augmentation. */
   batches(random: Random, batchTokens: number): Batch[];
 }

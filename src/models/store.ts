@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { writeFile } from "atomically";
 import { z } from "zod";
@@ -9,6 +8,7 @@ import { withInt8Backbone } from "../backbones/quantize.js";
 import { readTokenizer, TOKENIZER_FILE } from "../backbones/tokenizer.js";
 import { at, InputError } from "../errors.js";
 import { readBytes, readJson, validate } from "../files.js";
+import { sha256 } from "../hashes.js";
 import { decodeSafetensors, encodeSafetensors } from "../tensor/safetensors.js";
 import { type Model, modelConfigShape } from "./model.js";
 
@@ -28,8 +28,6 @@ const headerShape = z.looseObject({
   weightsSha256: z.string(),
 });
 export type StoredConfig = z.infer<typeof headerShape>;
-
-const sha256 = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("hex");
 
 /** Writes a model folder. Except for "adapters", any adapters are merged into the backbone first. */
 export async function saveModel(folder: string, model: Model, storage: Storage): Promise<void> {

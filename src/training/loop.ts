@@ -10,6 +10,11 @@ import { compileStep, type Step } from "./step.js";
 const WARM_UP = 0.06;
 const CHECKPOINT_SECONDS = 60;
 
+export interface DevScore {
+  score: number;
+  details: Record<string, number>;
+}
+
 export interface Progress {
   step: number;
   epoch: number;
@@ -20,7 +25,7 @@ export interface Progress {
   tokensPerSecond: number;
   secondsLeft: number;
   /** Present when dev has just been scored. */
-  dev?: { score: number; details: Record<string, number>; best: boolean };
+  dev?: DevScore & { best: boolean };
 }
 
 export interface LoopOptions extends RuntimeOptions {
@@ -35,7 +40,7 @@ export interface LoopOptions extends RuntimeOptions {
   isTrained(name: string): boolean;
   peakRate(name: string): number;
   /** Scores the weights as they now stand; higher is better. Without it, the last weights are kept. */
-  scoreDev?(): Promise<{ score: number; details: Record<string, number> }>;
+  scoreDev?(): Promise<DevScore>;
   onProgress?(progress: Progress): void;
 }
 
@@ -101,7 +106,9 @@ export async function runLoop(
 
     for (const { batch, index } of batches.slice(position.batch)) {
       const began = elapsed();
-      const { loss, gradients } = await steps[index].run(batch.feeds(), seeded(seed, position.step, 1));
+      const noise = seeded(seed, position.step, 1);
+      const { loss, gradients, reported } = await steps[index].run(batch.feeds(position.done, noise), noise);
+      batch.observe?.(reported);
       const share = rateShare(doneAfter(position.batch + 0.5));
       if (!Number.isFinite(loss + optimizer.step(gradients, (name) => share * options.peakRate(name)))) {
         throw new InputError(`the loss is no longer finite at step ${position.step}. Lower the learning rate.`);

@@ -1,70 +1,97 @@
-import type { Backbone } from "../backbones/checkpoint.js";
-import type { Schema } from "../document/schema.js";
+import { sumBy } from "../collections.js";
+import type { Layer } from "../document/document.js";
 import { InputError } from "../errors.js";
-import { deeiaConfigFor } from "../models/deeia/config.js";
+import { type DeeiaConfig, deeiaConfigFor } from "../models/deeia/config.js";
 import { countUnreachable, deeiaObjective } from "../models/deeia/objective.js";
 import { promptsFor } from "../models/deeia/prompts.js";
+import { linksConfigFor } from "../models/extractive/links-config.js";
+import { jointObjective, linksObjective, taggerObjective } from "../models/extractive/objectives.js";
 import { taggerConfigFor } from "../models/extractive/tagger-config.js";
-import { labelsOf, taggerObjective } from "../models/extractive/tagger-objective.js";
-import type { ModelConfig } from "../models/model.js";
+import { wordLabelsOf } from "../models/extractive/tagger-loss.js";
+import type { Model, ModelConfig } from "../models/model.js";
 import type { Example, Objective } from "../models/objective.js";
 import type { Settings } from "./settings.js";
 
-/** The heads that the data can teach, and notes on any labels that they cannot learn from. */
+/** The model's heads, what trains them, and notes on any labels that they cannot learn from. */
 export interface Plan {
-  heads: Pick<ModelConfig, "tagger" | "deeia">;
+  config: ModelConfig;
   objectives: Objective[];
   notes: string[];
 }
 
-function checkRoom(needed: number, { config }: Backbone, remedy: string): void {
-  if (needed > config.maxTokens) {
-    throw new InputError(`a window may need ${needed} tokens, and the backbone reads ${config.maxTokens}. ${remedy}.`);
+type Head = "tagger" | "deeia" | "links";
+const HEADS_OF_TASK: Record<Settings["task"], Head[]> = {
+  all: ["tagger", "deeia", "links"],
+  mentions: ["tagger", "deeia"],
+  spans: ["tagger"],
+  arguments: ["deeia"],
+  links: ["links"],
+};
+const LAYERS_OF_HEAD: Record<Head, Layer[]> = {
+  tagger: ["events"],
+  deeia: ["arguments"],
+  links: ["entity-coreference", "event-coreference", "core"],
+};
+
+function checkRoom(needed: number, { backbone }: ModelConfig, remedy: string): void {
+  if (needed > backbone.maxTokens) {
+    throw new InputError(
+      `a window may need ${needed} tokens, and the backbone reads ${backbone.maxTokens}. ${remedy}.`,
+    );
   }
 }
 
-export function planTraining(
-  examples: readonly Example[],
-  schema: Schema,
-  backbone: Backbone,
-  settings: Settings,
-): Plan {
-  const plan: Plan = { heads: {}, objectives: [], notes: [] };
-  const labelledFor = (layer: "events" | "arguments"): Example[] =>
-    examples.filter(({ document }) => document.annotated?.includes(layer));
+function planArguments(plan: Plan, examples: readonly Example[], deeia: DeeiaConfig, { tokenizer }: Model): void {
+  const { schema, backbone } = plan.config;
+  if (deeia.encoderLayers > backbone.layers) {
+    throw new InputError(`deeia.encoderLayers is ${deeia.encoderLayers}, and the backbone has ${backbone.layers}.`);
+  }
+  const prompts = promptsFor(schema, deeia, tokenizer);
+  const promptTokens = Math.max(deeia.promptTokens, ...[...prompts.values()].map(({ tokens }) => tokens));
+  const needed = deeia.contextTokens + promptTokens + 2 * deeia.eventsPerWindow + 3;
+  checkRoom(needed, plan.config, "Shorten the longest template, or lower deeia.contextTokens");
+  plan.objectives.push(deeiaObjective(examples, backbone, deeia, prompts));
+  const lost = countUnreachable(examples, deeia, prompts);
+  if (lost > 0)
+    plan.notes.push(`${lost} arguments lie outside their event's window or beyond its slots, and are not learned`);
+}
 
-  if (settings.task !== "arguments" && labelledFor("events").length > 0) {
-    const tagger = { ...taggerConfigFor(backbone.config), ...settings.tagger };
-    checkRoom(tagger.windowTokens + 2, backbone, "Lower tagger.windowTokens");
-    plan.heads.tagger = tagger;
-    plan.objectives.push(taggerObjective(examples, backbone.config, tagger, schema));
-    const labels = examples.flatMap((example) => Object.values(labelsOf(example, schema)));
-    const lost = labels.reduce((count, { lost }) => count + lost, 0);
+/** Trains the task's heads as far as the data has their layers. */
+export function planTraining(examples: readonly Example[], start: Model, settings: Settings): Plan {
+  const layers = new Set(examples.flatMap(({ document }) => document.annotated ?? []));
+  const heads = HEADS_OF_TASK[settings.task].filter((head) => LAYERS_OF_HEAD[head].some((layer) => layers.has(layer)));
+  if (heads.length === 0) {
+    const wanted = LAYERS_OF_HEAD[HEADS_OF_TASK[settings.task][0]].join(" or ");
+    throw new InputError(`the training data has no labelled ${wanted}. Give documents that have them.`);
+  }
+
+  const { schema, backbone } = start.config;
+  const withArguments = examples.filter(({ document }) => document.annotated?.includes("arguments"));
+  // A head that is not trained stays only if the backbone under it stays too.
+  const configure = <H extends Head>(head: H, fresh: () => NonNullable<ModelConfig[H]>): ModelConfig[H] => {
+    const earlier = start.config[head];
+    const config = heads.includes(head) ? (earlier ?? fresh()) : settings.task === "links" ? earlier : undefined;
+    return config && { ...config, ...settings[head] };
+  };
+  const tagger = configure("tagger", () => taggerConfigFor(backbone));
+  const deeia = configure("deeia", () => deeiaConfigFor(schema, backbone, withArguments));
+  const links = configure("links", () => linksConfigFor(layers));
+  const plan: Plan = { config: { ...start.config, tagger, deeia, links }, objectives: [], notes: [] };
+  if (links && !tagger)
+    throw new InputError("links need a tagger. Train with --task all, or --from a model that has one.");
+
+  const setup = links && { config: links, schema, reach: deeia?.contextSentences ?? 0, sampling: settings.sampling };
+  if (tagger && heads.includes("tagger")) {
+    checkRoom(tagger.windowTokens + 2, plan.config, "Lower tagger.windowTokens");
+    plan.objectives.push(
+      setup ? jointObjective(examples, backbone, tagger, setup) : taggerObjective(examples, backbone, tagger, schema),
+    );
+    const labels = examples.flatMap((example) => Object.values(wordLabelsOf(example, schema)));
+    const lost = sumBy(labels, (ofKind) => ofKind.lost);
     if (lost > 0) plan.notes.push(`${lost} spans overlap a span of their kind, so the tagger does not learn them`);
+  } else if (setup) {
+    plan.objectives.push(linksObjective(examples, backbone, setup));
   }
-
-  const withArguments = labelledFor("arguments");
-  if (settings.task !== "spans" && withArguments.length > 0) {
-    const deeia = { ...deeiaConfigFor(schema, backbone.config, withArguments), ...settings.deeia };
-    if (deeia.encoderLayers > backbone.config.layers) {
-      throw new InputError(
-        `deeia.encoderLayers is ${deeia.encoderLayers}. The backbone has ${backbone.config.layers}.`,
-      );
-    }
-    const prompts = promptsFor(schema, deeia, backbone.tokenizer);
-    const promptTokens = Math.max(deeia.promptTokens, ...[...prompts.values()].map(({ tokens }) => tokens));
-    const needed = deeia.contextTokens + promptTokens + 2 * deeia.eventsPerWindow + 3;
-    checkRoom(needed, backbone, "Shorten the longest template, or lower deeia.contextTokens");
-    plan.heads.deeia = deeia;
-    plan.objectives.push(deeiaObjective(withArguments, backbone.config, deeia, prompts));
-    const lost = countUnreachable(withArguments, deeia, prompts);
-    if (lost > 0)
-      plan.notes.push(`${lost} arguments lie outside their event's window or beyond its slots, and are not learned`);
-  }
-
-  if (plan.objectives.length === 0) {
-    const wanted = settings.task === "arguments" ? "arguments" : "events";
-    throw new InputError(`the training data has no labelled ${wanted}. Give documents with "events".`);
-  }
+  if (deeia && heads.includes("deeia")) planArguments(plan, withArguments, deeia, start);
   return plan;
 }

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
@@ -10,16 +9,14 @@ import { CHECKPOINT_FILE } from "./checkpoint.js";
 
 const RUN_FILE = "run.json";
 
-export function fingerprint(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
-}
-
 /** Checks that `folder` is new, empty, or holds this same run, so that training never writes over anything else. */
 export async function checkFolder(folder: string, run: Record<string, unknown>): Promise<void> {
   const path = join(folder, RUN_FILE);
   if (existsSync(path)) {
     const earlier = await readJson(path, z.record(z.string(), z.unknown()));
-    const changed = Object.keys({ ...earlier, ...run }).find((key) => JSON.stringify(earlier[key]) !== JSON.stringify(run[key]));
+    const changed = Object.keys({ ...earlier, ...run }).find(
+      (key) => JSON.stringify(earlier[key]) !== JSON.stringify(run[key]),
+    );
     if (!changed) return;
     throw new InputError(
       `${folder} holds a run whose ${changed} is ${quote(earlier[changed])}, not ${quote(run[changed])}. ` +

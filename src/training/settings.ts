@@ -1,11 +1,10 @@
 import { z } from "zod";
 import { deeiaConfigShape } from "../models/deeia/config.js";
+import { linksConfigShape } from "../models/extractive/links-config.js";
 import { taggerConfigShape } from "../models/extractive/tagger-config.js";
 
 const size = z.number().int().positive();
 const rate = z.number().positive();
-
-export const TASKS = ["all", "spans", "arguments"] as const;
 
 /** Everything that decides what a run learns. */
 export const settingsShape = z.strictObject({
@@ -13,8 +12,10 @@ export const settingsShape = z.strictObject({
   backbone: z.string().default("FacebookAI/roberta-base"),
   /** Keep only this many of the backbone's lowest layers. */
   layers: size.optional(),
-  /** The tagger, DEEIA, or both on one backbone. */
-  task: z.enum(TASKS).default("all"),
+  /** A model to go on from, in place of a bare backbone. */
+  from: z.string().optional(),
+  /** "mentions" is spans and arguments; "links" is the rest, over a backbone that stays as it is. */
+  task: z.enum(["all", "mentions", "spans", "arguments", "links"]).default("all"),
   /** Low-rank adapters over frozen int8 weights, or every weight in fp32. */
   method: z.enum(["lora", "full"]).default("lora"),
   rank: size.default(16),
@@ -26,10 +27,13 @@ export const settingsShape = z.strictObject({
   backboneLearningRate: rate.default(5e-5),
   batchTokens: size.default(600),
   dropout: z.number().min(0).lt(1).default(0.1),
+  /** The share of steps that, by the end, link the tagger's spans and not the gold ones. 0 is the paper's -SchSamp. */
+  sampling: z.number().min(0).max(1).default(0.5),
   evaluations: size.default(6),
   /** Overrides of what is otherwise taken from the paper or the data. */
   tagger: taggerConfigShape.partial().default({}),
   deeia: deeiaConfigShape.omit({ slots: true }).partial().default({}),
+  links: linksConfigShape.partial().default({}),
 });
 
 export type SettingsInput = z.input<typeof settingsShape>;

@@ -1,6 +1,6 @@
 import type { Objective } from "../models/objective.js";
 import type { Random } from "../random.js";
-import type { Weights } from "../tensor/array.js";
+import type { Floats, Weights } from "../tensor/array.js";
 import { Dropout } from "../tensor/dropout.js";
 import { gradients } from "../tensor/gradients.js";
 import { Parameters } from "../tensor/parameters.js";
@@ -16,7 +16,7 @@ export interface StepOptions extends RuntimeOptions {
 }
 
 export interface Step {
-  run(feeds: Feeds, random: Random): Promise<{ loss: number; gradients: Gradient[] }>;
+  run(feeds: Feeds, random: Random): Promise<{ loss: number; gradients: Gradient[]; reported: Record<string, Floats> }>;
   release(): Promise<void>;
 }
 
@@ -27,10 +27,13 @@ export async function compileStep(
   options: StepOptions,
 ): Promise<Step> {
   const dropout = new Dropout(options.dropout);
-  const loss = objective.loss(new Parameters(weights, { ...options, dropout: dropout.apply }));
+  const outputs: Record<string, Tensor> = {};
+  const loss = objective.loss(new Parameters(weights, { ...options, dropout: dropout.apply }), (name, tensor) => {
+    outputs[name] = tensor;
+  });
+  outputs.loss = loss;
   const withNoise = dropout.feeder(loss);
 
-  const outputs: Record<string, Tensor> = { loss };
   const names: string[] = [];
   for (const [{ settings }, gradient] of gradients(loss)) {
     // An embedding table's gradient stays as rows: spread over a vocabulary, it would be nearly all zeros.
@@ -46,6 +49,7 @@ export async function compileStep(
       const results = await program.run(withNoise(feeds, random));
       return {
         loss: results.loss.data[0],
+        reported: results,
         gradients: names.map((name) => ({
           name,
           values: results[`gradient/${name}`].data,

@@ -1,31 +1,31 @@
-import { loadBackbone } from "../backbones/checkpoint.js";
 import type { DownloadOptions } from "../backbones/hub.js";
-import { addAdapters, isPretrained } from "../backbones/lora.js";
+import { addAdapters, hasAdapters, isPretrained, mergeAdapters } from "../backbones/lora.js";
 import { calibrate, withInt8Backbone } from "../backbones/quantize.js";
+import { sumBy } from "../collections.js";
 import { type Document, mentionsOf, withLayers } from "../document/document.js";
 import { type DocumentInput, parseDocument } from "../document/parse.js";
-import {
-  checkEvents,
-  entityTypesIn,
-  inferSchema,
-  type Schema,
-  type SchemaInput,
-  schemaShape,
-} from "../document/schema.js";
+import { type SchemaInput, schemaShape } from "../document/schema.js";
 import { at, InputError } from "../errors.js";
 import { evaluate } from "../extractor/evaluate.js";
 import { Extractor } from "../extractor/extractor.js";
+import { Runner } from "../extractor/runner.js";
+import { findSpans } from "../extractor/tagging.js";
 import { validate } from "../files.js";
+import { fingerprint } from "../hashes.js";
+import { goldSpans } from "../models/extractive/gold.js";
+import { taggerConfigFor } from "../models/extractive/tagger-config.js";
 import { cutTaggerWindows } from "../models/extractive/windows.js";
 import type { Model } from "../models/model.js";
+import type { Example } from "../models/objective.js";
 import { Passage } from "../models/passage.js";
 import { type Storage, saveModel } from "../models/store.js";
 import { seeded, shuffled } from "../random.js";
 import type { RuntimeOptions } from "../tensor/program.js";
-import { type Progress, runLoop } from "./loop.js";
+import { type DevScore, type Progress, runLoop } from "./loop.js";
 import { planTraining } from "./prepare.js";
-import { checkFolder, claimFolder, fingerprint } from "./run-folder.js";
-import { type SettingsInput, settingsShape } from "./settings.js";
+import { checkFolder, claimFolder } from "./run-folder.js";
+import { type Settings, type SettingsInput, settingsShape } from "./settings.js";
+import { startingModel } from "./start.js";
 
 const CALIBRATION_WINDOWS = 12;
 
@@ -44,81 +44,98 @@ export interface TrainOptions extends RuntimeOptions, DownloadOptions {
   onNote?(note: string): void;
 }
 
-function schemaFor(given: SchemaInput | undefined, train: readonly Document[], dev: readonly Document[]): Schema {
-  const schema = given ? validate(schemaShape, given) : inferSchema([...train, ...dev]);
-  for (const document of [...train, ...dev]) at(document.id, () => checkEvents(document, schema));
-  return { ...schema, entityTypes: [...new Set([...schema.entityTypes, ...entityTypesIn(train)])] };
+/** The checkpoint is chosen by the mean of these F1 scores, as far as the model and the data have them. */
+async function scoreDev(extractor: Extractor, dev: readonly Document[]): Promise<DevScore> {
+  const { rawText, goldTriggers } = await evaluate(extractor, dev);
+  const scores = [
+    ...(["Entity-C", "Tri-C", "DocTri", "DocArg", "Entity B3"] as const).map(
+      (name) => [name, rawText?.scores[name]] as const,
+    ),
+    ...(["Arg-C", "Event links", "Core"] as const).map((name) => [name, goldTriggers?.scores[name]] as const),
+  ].flatMap(([name, score]) => (score ? [[name, score.f1] as const] : []));
+  return { score: sumBy(scores, ([, f1]) => f1 / scores.length), details: Object.fromEntries(scores) };
 }
 
-/** The mean of the F1 scores that the model is chosen by. */
-async function scoreDev(extractor: Extractor, dev: readonly Document[]): Promise<Omit<Progress["dev"] & {}, "best">> {
-  const { rawText, goldTriggers } = await evaluate(extractor, dev);
-  const details: Record<string, number> = {};
-  for (const [name, score] of [
-    ["Entity-C", rawText?.scores["Entity-C"]],
-    ["Tri-C", rawText?.scores["Tri-C"]],
-    ["Arg-C", goldTriggers?.scores["Arg-C"]],
-  ] as const) {
-    if (score) details[name] = score.f1;
+/** Readies the backbone for the method: adapters over it, and the smoothing that its int8 form needs. */
+async function readyBackbone(
+  model: Model,
+  examples: readonly Example[],
+  settings: Settings,
+  runtime: RuntimeOptions,
+): Promise<void> {
+  const { weights, config } = model;
+  const random = seeded(settings.seed);
+  if (!settings.from) {
+    const samples = shuffled(examples, random)
+      .slice(0, CALIBRATION_WINDOWS)
+      .flatMap(({ passage }) => cutTaggerWindows(passage, taggerConfigFor(config.backbone)).slice(0, 1))
+      .map(({ tokens }) => tokens);
+    await calibrate(config.backbone, weights, samples, runtime);
   }
-  const values = Object.values(details);
-  return { score: values.reduce((total, value) => total + value / values.length, 0), details };
+  if (settings.task === "links") return;
+  if (settings.method === "full") await mergeAdapters(weights);
+  else if (!hasAdapters(weights)) addAdapters(weights, settings.rank, random);
+}
+
+/** Has the starting model's tagger read the examples, to fill in their entities and to give the links their input. */
+async function tagExamples(model: Model, examples: readonly Example[], runtime: RuntimeOptions): Promise<void> {
+  const { tagger, schema } = model.config;
+  if (!tagger) return;
+  const runner = new Runner(model, runtime);
+  for (const example of examples.filter(({ document }) => document.annotated?.length)) {
+    const { triggers, entities } = goldSpans(example, schema);
+    example.tagged = await findSpans(runner, example.passage, tagger, schema, [...triggers, ...entities]);
+  }
+  await runner.release();
 }
 
 /** Trains a model and writes it to `out`. */
 export async function train(options: TrainOptions): Promise<void> {
-  const { out, storage = "int8" } = options;
+  const { out, threads, storage = "int8" } = options;
   const settings = validate(settingsShape, options.settings ?? {});
-  if (storage === "adapters" && settings.method === "full") {
-    throw new InputError("full fine-tuning has no adapters to store. Store it as int8 or fp32.");
-  }
+  const schema = options.schema && validate(schemaShape, options.schema);
   const [training, dev] = (["train", "dev"] as const).map((split) =>
     withLayers(
       (options[split] ?? []).map((input, index) => at(`${split}[${index}]`, () => parseDocument(input, `${index}`))),
     ),
   );
-  const schema = schemaFor(options.schema, training, dev);
-  const run = { ...settings, train: fingerprint(training), dev: fingerprint(dev), schema: fingerprint(schema) };
+  const run = { ...settings, train: fingerprint(training), dev: fingerprint(dev), schema: fingerprint(schema ?? null) };
   await checkFolder(out, run);
 
-  const backbone = await loadBackbone(settings.backbone, { ...options, layers: settings.layers });
-  const { weights, tokenizer } = backbone;
-  const examples = training.map((document) => ({ document, passage: new Passage(document.text, tokenizer) }));
-  const { heads, objectives, notes } = planTraining(examples, schema, backbone, settings);
+  const start = await startingModel(settings, schema, training, dev, options);
+  const { weights, tokenizer } = start;
+  const frozen = settings.method === "lora" || settings.task === "links";
+  if (storage === "adapters" && (!frozen || (settings.from && !hasAdapters(weights)))) {
+    throw new InputError("only adapters over an unchanged backbone can be stored as adapters. Use int8 or fp32.");
+  }
+  const examples: Example[] = training.map((document) => ({
+    document,
+    passage: new Passage(document.text, tokenizer),
+  }));
+  await readyBackbone(start, examples, settings, { threads });
+  const working = frozen ? withInt8Backbone(weights) : weights;
+  await tagExamples({ ...start, weights: working }, examples, { threads });
+  const { config, objectives, notes } = planTraining(examples, start, settings);
   for (const note of notes) options.onNote?.(note);
   await claimFolder(out, run);
 
-  const random = seeded(settings.seed);
-  const samples = shuffled(examples, random)
-    .slice(0, CALIBRATION_WINDOWS)
-    .flatMap(({ passage }) => cutTaggerWindows(passage, Math.min(128, backbone.config.maxTokens - 2)).slice(0, 1))
-    .map(({ tokens }) => tokens);
-  await calibrate(backbone.config, weights, samples, options);
-  const lora = settings.method === "lora";
-  if (lora) addAdapters(weights, settings.rank, random);
-
-  const provenance = { backbone: settings.backbone };
-  const model: Model = {
-    config: { schema, backbone: backbone.config, ...heads, provenance },
-    weights: lora ? withInt8Backbone(weights) : weights,
-    tokenizer,
+  const isTrained = (name: string): boolean => {
+    if (settings.task === "links") return name.startsWith("links.");
+    return !(frozen ? isPretrained(name) : name.endsWith(".smoothing"));
   };
-  const isTrained = (name: string): boolean => !(lora ? isPretrained(name) : name.endsWith(".smoothing"));
-  const extractor = new Extractor(model, { threads: options.threads, isTrained });
-  const { step, epoch, seconds, history } = await runLoop(objectives, model.weights, {
+  const extractor = new Extractor({ config, weights: working, tokenizer }, { threads, isTrained });
+  const { step, epoch, seconds, history } = await runLoop(objectives, working, {
     ...settings,
-    folder: out,
-    threads: options.threads,
-    isTrained,
+    ...{ folder: out, threads, isTrained },
     peakRate: (name) => (isPretrained(name) ? settings.backboneLearningRate : settings.learningRate),
     scoreDev: dev.length > 0 ? () => scoreDev(extractor, dev) : undefined,
     onProgress: options.onProgress,
   });
   await extractor.release();
 
-  for (const [name, array] of model.weights) if (isTrained(name)) weights.set(name, array);
-  const data = { documents: training.length, events: training.flatMap(mentionsOf).length, fingerprint: run.train };
-  const result = { steps: step, epochs: epoch, minutes: seconds / 60, dev: history };
-  const config = { ...model.config, provenance: { ...provenance, data, settings, result } };
-  await saveModel(out, { config, weights, tokenizer }, storage);
+  for (const [name, array] of working) if (isTrained(name)) weights.set(name, array);
+  const data = { documents: training.length, triggers: training.flatMap(mentionsOf).length, fingerprint: run.train };
+  const stage = { data, settings, steps: step, epochs: epoch, minutes: seconds / 60, dev: history };
+  const provenance = { ...config.provenance, stages: [...(config.provenance.stages ?? []), stage] };
+  await saveModel(out, { config: { ...config, provenance }, weights, tokenizer }, storage);
 }

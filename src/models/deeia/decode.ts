@@ -1,3 +1,4 @@
+import { groupBy, sumBy } from "../../collections.js";
 import type { Range } from "../../document/words.js";
 import type { Floats } from "../../tensor/array.js";
 import type { DeeiaConfig } from "./config.js";
@@ -27,34 +28,35 @@ function bestSpan(
   return { ...best, score: Math.exp(best.score / 2) };
 }
 
-/** The arguments of each event of one window, in the order of the text. */
-export function decodeArguments<Q extends Query>(
+/** Each slot's vote, for each event of one window. */
+export function decodeSlots<Q extends Query>(
   layout: Layout<Q>,
   { start, end }: { start: Floats; end: Floats },
-  { maxSpanWords, threshold }: DeeiaConfig,
+  { maxSpanWords }: DeeiaConfig,
 ): Map<Q, FoundArgument[]> {
   const width = layout.answers.length;
-  const candidates = new Map(layout.queries.map((query): [Q, FoundArgument[]] => [query, []]));
+  const votes = new Map(layout.queries.map((query): [Q, FoundArgument[]] => [query, []]));
   layout.slots.forEach(({ query, role }, slot) => {
     const [starts, ends] = [start, end].map(({ data }) => data.subarray(slot * width, (slot + 1) * width));
-    const span = bestSpan(layout.words, starts, ends, maxSpanWords);
-    const found = candidates.get(query) ?? [];
-    const twin = found.find((other) => other.role === role && other.start === span.start && other.end === span.end);
-    // A role's slots are interchangeable, so their votes for one span add up.
-    if (twin) twin.score = Math.min(1, twin.score + span.score);
-    else found.push({ role, ...span });
+    votes.get(query)?.push({ role, ...bestSpan(layout.words, starts, ends, maxSpanWords) });
   });
+  return votes;
+}
 
-  for (const [query, found] of candidates) {
-    const kept: FoundArgument[] = [];
-    for (const argument of found.sort((a, b) => b.score - a.score)) {
-      const taken = kept.some((other) => other.start < argument.end && argument.start < other.end);
-      if (argument.score >= threshold && !taken) kept.push(argument);
-    }
-    candidates.set(
-      query,
-      kept.sort((a, b) => a.start - b.start),
-    );
+/** One event's arguments, in the order of the text. Votes for a span and role add up, and a word gets one role. */
+export function chooseArguments(votes: readonly FoundArgument[], threshold: number): FoundArgument[] {
+  const tallies = [...groupBy(votes, ({ role, start, end }) => `${start} ${end} ${role}`).values()]
+    .map((same) => ({
+      ...same[0],
+      score: Math.min(
+        1,
+        sumBy(same, ({ score }) => score),
+      ),
+    }))
+    .filter(({ score }) => score >= threshold);
+  const kept: FoundArgument[] = [];
+  for (const argument of tallies.sort((a, b) => b.score - a.score)) {
+    if (!kept.some((other) => other.start < argument.end && argument.start < other.end)) kept.push(argument);
   }
-  return candidates;
+  return kept.sort((a, b) => a.start - b.start);
 }

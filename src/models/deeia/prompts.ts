@@ -1,5 +1,5 @@
 import type { WordTokenizer } from "../../backbones/tokenizer.js";
-import { type EventType, type Schema, templateParts } from "../../document/schema.js";
+import { type EventType, type Schema, shortType, templateParts } from "../../document/schema.js";
 import { splitWords } from "../../document/words.js";
 import { type Pieces, piecesOf } from "../passage.js";
 import type { DeeiaConfig } from "./config.js";
@@ -26,8 +26,7 @@ function inWords(name: string): string {
 
 /** The most specific part of a dotted name that says something. */
 export function typeLabel(name: string): string {
-  const parts = name.split(".").filter((part) => !/^(unspecified|n\/a|)$/i.test(part));
-  return inWords(parts.at(-1) ?? name);
+  return inWords(shortType(name).split(".").findLast(Boolean) ?? name);
 }
 
 function promptFor({ name, roles, template }: EventType, slots: readonly number[], tokenizer: WordTokenizer): Prompt {

@@ -2,6 +2,8 @@ import { z } from "zod";
 import type { EncoderConfig } from "../../backbones/encoder.js";
 
 export const taggerConfigShape = z.strictObject({
+  /** Whether a window holds as many sentences as fit, or one. */
+  encoding: z.enum(["document", "sentence"]).default("document"),
   /** Windows hold whole sentences, up to this many tokens. */
   windowTokens: z.number().int().min(48),
   /** The least probability that a word begins a trigger of any type. */
@@ -10,5 +12,5 @@ export const taggerConfigShape = z.strictObject({
 export type TaggerConfig = z.infer<typeof taggerConfigShape>;
 
 export function taggerConfigFor(backbone: EncoderConfig): TaggerConfig {
-  return { windowTokens: Math.min(160, backbone.maxTokens - 2), threshold: 0.5 };
+  return { encoding: "document", windowTokens: Math.min(160, backbone.maxTokens - 2), threshold: 0.5 };
 }

@@ -7,10 +7,16 @@ import { linear } from "../../tensor/layers.js";
 import { add, asRows, gather, logSoftmax } from "../../tensor/operators.js";
 import { type Parameters, uniform } from "../../tensor/parameters.js";
 import { constant, input, type Tensor } from "../../tensor/tensor.js";
-import { labelCount } from "./bio.js";
+import { decodeBio, labelCount, type ScoredRange } from "./bio.js";
+import type { TaggerConfig } from "./tagger-config.js";
 
 export const SPAN_KINDS = ["triggers", "entities"] as const;
 export type SpanKind = (typeof SPAN_KINDS)[number];
+
+/** What the tagger makes of a passage, with the vectors of the words in spans. */
+export interface Tagged extends Record<SpanKind, ScoredRange[]> {
+  vectors: Map<number, Float32Array>;
+}
 
 export function typesOf(schema: Schema, kind: SpanKind): string[] {
   return kind === "entities" ? schema.entityTypes : schema.eventTypes.map(({ name }) => name);
@@ -22,10 +28,28 @@ export function encodeWords(p: Parameters, backbone: EncoderConfig, padded: bool
 }
 
 /** The log probability of each typed BIO label: [words, labels]. */
-export function tag(p: Parameters, schema: Schema, kind: SpanKind, words: Tensor): Tensor {
-  const labels = labelCount(typesOf(schema, kind).length);
-  // Most words are outside any span. Starting from that spares the backbone a first lurch towards it.
-  const prior = floats([labels]);
-  prior.data[0] = Math.log(labels) + 2;
-  return logSoftmax(add(linear(p, `tagger.${kind}`, words, labels, uniform(0.02)), constant(prior)));
+export function tag(p: Parameters, schema: Schema, words: Tensor): Record<SpanKind, Tensor> {
+  const [triggers, entities] = SPAN_KINDS.map((kind) => {
+    const labels = labelCount(typesOf(schema, kind).length);
+    // Most words are outside any span. Starting from that spares the backbone a first lurch towards it.
+    const prior = floats([labels]);
+    prior.data[0] = Math.log(labels) + 2;
+    return logSoftmax(add(linear(p, `tagger.${kind}`, words, labels, uniform(0.02)), constant(prior)));
+  });
+  return { triggers, entities };
+}
+
+/** The spans in the label probabilities of a run of words that begins at `firstWord`. */
+export function decodeSpans(
+  probabilities: Record<SpanKind, Float32Array>,
+  schema: Schema,
+  { threshold }: TaggerConfig,
+  firstWord: number,
+): Record<SpanKind, ScoredRange[]> {
+  const decode = (kind: SpanKind, least: number): ScoredRange[] => {
+    const types = typesOf(schema, kind).length;
+    const spans = types === 0 ? [] : decodeBio(probabilities[kind], types, least);
+    return spans.map((span) => ({ ...span, start: firstWord + span.start, end: firstWord + span.end }));
+  };
+  return { triggers: decode("triggers", threshold), entities: decode("entities", 0.5) };
 }

@@ -3,6 +3,7 @@ import { indicesOf, type Range } from "../../document/words.js";
 import type { Feeds } from "../../tensor/program.js";
 import type { Passage } from "../passage.js";
 import { append, special } from "../sequence.js";
+import type { TaggerConfig } from "./tagger-config.js";
 
 /** The words that a window labels. It may read more, as context. */
 export interface TaggerWindow extends Range {
@@ -35,28 +36,54 @@ function windowOver(passage: Passage, labelled: Range, read: Range = labelled): 
 /** Overlapping windows that slide over a sentence too long for one. */
 function slideOver(passage: Passage, sentence: Range, windowTokens: number): TaggerWindow[] {
   const margin = Math.floor(windowTokens * OVERLAP);
-  const windows: TaggerWindow[] = [];
-  for (let start = sentence.start; start < sentence.end; ) {
-    const end = Math.max(start + 1, reach(passage, start, sentence.end, windowTokens - 2 * margin));
+  return cutUp(passage, sentence, windowTokens - 2 * margin).map(({ start, end }) => {
     const read = {
       start: reach(passage, start, sentence.start, margin),
       end: reach(passage, end, sentence.end, margin),
     };
-    windows.push(windowOver(passage, { start, end }, read));
-    start = end;
-  }
-  return windows;
+    return windowOver(passage, { start, end }, read);
+  });
 }
 
-/** Windows that label each word once. Sentences are packed together up to `packedTokens`; 0 keeps them apart. */
-export function cutTaggerWindows(passage: Passage, windowTokens: number, packedTokens = windowTokens): TaggerWindow[] {
+/** Runs of whole sentences of up to `tokens` each; a longer sentence is a run of its own. */
+function packSentences(passage: Passage, tokens: number, within: Range): Range[] {
   const runs: Range[] = [];
-  for (const { start, end } of passage.sentences) {
+  for (let start = within.start; start < within.end; ) {
+    const end = Math.min(within.end, passage.sentences[passage.sentenceOf[start]].end);
     const last = runs.at(-1);
-    if (last && passage.tokenCount({ start: last.start, end }) <= packedTokens) last.end = end;
+    if (last && passage.tokenCount({ start: last.start, end }) <= tokens) last.end = end;
     else runs.push({ start, end });
+    start = end;
   }
-  return runs.flatMap((run) =>
+  return runs;
+}
+
+/** Cuts a range into pieces of up to `tokens` each, and at least one word. */
+function cutUp(passage: Passage, range: Range, tokens: number): Range[] {
+  const pieces: Range[] = [];
+  for (let start = range.start; start < range.end; ) {
+    const end = Math.max(start + 1, reach(passage, start, range.end, tokens));
+    pieces.push({ start, end });
+    start = end;
+  }
+  return pieces;
+}
+
+const whole = (passage: Passage): Range => ({ start: 0, end: passage.words.length });
+
+/** Stretches of up to `tokens` that end with a sentence where they can. */
+export function cutBlocks(passage: Passage, tokens: number): Range[] {
+  return packSentences(passage, tokens, whole(passage)).flatMap((run) => cutUp(passage, run, tokens));
+}
+
+/** Windows that label each word of `block` once. Document-level encoding packs sentences up to `packedTokens`. */
+export function cutTaggerWindows(
+  passage: Passage,
+  { windowTokens, encoding }: TaggerConfig,
+  packedTokens = windowTokens,
+  block = whole(passage),
+): TaggerWindow[] {
+  return packSentences(passage, encoding === "sentence" ? 0 : packedTokens, block).flatMap((run) =>
     passage.tokenCount(run) <= windowTokens ? windowOver(passage, run) : slideOver(passage, run, windowTokens),
   );
 }

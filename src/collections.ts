@@ -1,0 +1,27 @@
+/** `Map.groupBy`, which Node 20 lacks. Groups keep the order of their first items. */
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The first of the items that measure highest. */
+export function maxBy<T>(items: readonly T[], measure: (item: T) => number): T {
+  return items.reduce((best, item) => (measure(item) > measure(best) ? item : best));
+}
+
+export function sumBy<T>(items: Iterable<T>, measure: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += measure(item);
+  return total;
+}
+
+/** The first of the values that occur most often. */
+export function commonest<T>(values: readonly T[]): T {
+  return maxBy([...groupBy(values, (value) => value).values()], ({ length }) => length)[0];
+}

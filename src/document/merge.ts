@@ -1,0 +1,61 @@
+import { commonest, groupBy, maxBy } from "../collections.js";
+import {
+  type Argument,
+  type Entity,
+  type EntityMention,
+  type Event,
+  type EventMention,
+  type Span,
+  spanKey,
+} from "./document.js";
+
+/** An entity of its mentions' commonest type. A mention keeps a type of its own only where that differs. */
+export function entityOf(id: string, typed: readonly EntityMention[], { start, end, text }: Span): Entity {
+  const types = typed.flatMap(({ type }) => type ?? []);
+  const type = types.length > 0 ? commonest(types) : undefined;
+  const mentions = typed.map((mention) => {
+    const { type: own = type, ...span } = mention;
+    return own === type ? span : mention;
+  });
+  return { id, ...(type && { type }), name: { start, end, text }, mentions };
+}
+
+/** Finds the entity that an argument stands for: by its id, or else by its span. */
+export function entityFinder(entities: readonly Entity[]): (argument: Argument) => Entity | undefined {
+  const byId = new Map(entities.map((entity) => [entity.id, entity]));
+  const bySpan = new Map(entities.flatMap((entity) => entity.mentions.map((span) => [spanKey(span), entity])));
+  return (argument) => (argument.entity === undefined ? bySpan.get(spanKey(argument)) : byId.get(argument.entity));
+}
+
+/** The arguments of all of an event's mentions: one for each role and entity, at the entity's name. */
+export function mergeArguments(mentions: readonly EventMention[], find: ReturnType<typeof entityFinder>): Argument[] {
+  const named = mentions.flatMap((mention) =>
+    mention.arguments.map((argument): Argument => {
+      const entity = find(argument);
+      return entity ? { ...argument, entity: entity.id, ...entity.name } : argument;
+    }),
+  );
+  const groups = groupBy(named, ({ role, entity, text }) => JSON.stringify([role, entity, text.toLowerCase()]));
+  return [...groups.values()].map((group) => maxBy(group, ({ score = 0 }) => score));
+}
+
+export interface MentionCluster extends Pick<Event, "core" | "salience"> {
+  mentions: EventMention[];
+}
+
+/** One event for each cluster of mentions, with their commonest type. */
+export function eventsOf(clusters: readonly MentionCluster[], entities: readonly Entity[] = []): Event[] {
+  const find = entityFinder(entities);
+  return clusters.map(({ mentions, ...standing }, index) => ({
+    id: `v${index + 1}`,
+    type: commonest(mentions.map(({ type }) => type)),
+    ...standing,
+    arguments: mergeArguments(mentions, find),
+    mentions,
+  }));
+}
+
+/** For data that does not say which mentions belong together. */
+export function unlinked(mentions: readonly EventMention[]): MentionCluster[] {
+  return mentions.map((mention) => ({ mentions: [mention] }));
+}

@@ -1,0 +1,90 @@
+import type { Document, EventMention } from "../document/document.js";
+import { mentionsOf } from "../document/document.js";
+import { eventTypeOf } from "../document/schema.js";
+import { indicesOf } from "../document/words.js";
+import { chooseArguments, type FoundArgument } from "../models/deeia/decode.js";
+import type { Prompt } from "../models/deeia/prompts.js";
+import type { TypedRange } from "../models/extractive/bio.js";
+import { entityAntecedents } from "../models/extractive/entity-pairs.js";
+import { describeEvents, eventAntecedents } from "../models/extractive/event-pairs.js";
+import { describeMentions, type Mention } from "../models/extractive/mentions.js";
+import type { ModelConfig } from "../models/model.js";
+import type { Passage } from "../models/passage.js";
+import { findArguments } from "./arguments.js";
+import { Linker } from "./linker.js";
+import type { Runner } from "./runner.js";
+import { findSpans } from "./tagging.js";
+
+export interface FoundTrigger extends TypedRange {
+  /** The tagger's confidence, or the mention that the input gave. */
+  score?: number;
+  given?: EventMention;
+  arguments: FoundArgument[];
+}
+
+/** What the models find in a passage, by word indices. */
+export interface Analysis {
+  entities: Mention[][];
+  events: { triggers: FoundTrigger[]; salience?: number }[];
+}
+
+const alone = <T>(mentions: readonly T[]): T[][] => mentions.map((mention) => [mention]);
+
+function givenTriggers(source: Document, passage: Passage, { schema }: ModelConfig): FoundTrigger[] {
+  return mentionsOf(source)
+    .map((given) => {
+      const type = schema.eventTypes.indexOf(eventTypeOf(schema, given.type));
+      return { ...passage.rangeOf(given.trigger), type, given, arguments: [] };
+    })
+    .sort((a, b) => a.start - b.start);
+}
+
+/** The whole pipeline: spans, then arguments, then entity clusters, event clusters and salience, each using the last. */
+export async function analyse(
+  runner: Runner,
+  config: ModelConfig,
+  prompts: ReadonlyMap<string, Prompt>,
+  passage: Passage,
+  withTriggers?: Document,
+): Promise<Analysis> {
+  const { schema, tagger, deeia, links } = config;
+  const given = withTriggers && givenTriggers(withTriggers, passage, config);
+  const tagged = tagger && (await findSpans(runner, passage, tagger, schema, given ?? []));
+  const found: FoundTrigger[] = given ?? tagged?.triggers.map((span) => ({ ...span, arguments: [] })) ?? [];
+  const triggers = describeMentions(passage, found);
+  const entities = describeMentions(passage, tagged?.entities ?? []);
+
+  const linker = links && tagged && new Linker(runner, links, schema);
+  if (tagged) await linker?.read(passage, tagged, triggers, entities);
+
+  const queries = triggers.map((trigger) => ({
+    trigger,
+    prompt: prompts.get(schema.eventTypes[trigger.type].name) as Prompt,
+  }));
+  const bySlots = deeia ? await findArguments(runner, passage, queries, deeia) : [];
+  const roleWeight = links?.roleWeight == null ? 0 : deeia ? links.roleWeight : 1;
+  const byPairs = linker && roleWeight > 0 ? await linker.roles(triggers, entities, deeia?.contextSentences ?? 0) : [];
+  for (const [index, trigger] of triggers.entries()) {
+    const weighted = (votes: FoundArgument[] = [], weight: number): FoundArgument[] =>
+      votes.map((vote) => ({ ...vote, score: weight * vote.score }));
+    const votes = [...weighted(bySlots[index], 1 - roleWeight), ...weighted(byPairs[index], roleWeight)];
+    trigger.arguments = chooseArguments(votes, deeia?.threshold ?? 0.5);
+  }
+  if (!linker) return { entities: alone(entities), events: triggers.map((trigger) => ({ triggers: [trigger] })) };
+
+  const entityClusters = links.entities
+    ? await linker.clusters("entities", entities, entityAntecedents(entities), links.entities)
+    : alone(entities);
+  const entityAt = new Map(
+    entityClusters.flatMap((members) => members.flatMap(indicesOf).map((word) => [word, members])),
+  );
+  const cues = describeEvents(passage, schema, triggers, (word) => entityAt.get(word));
+  const eventClusters = links.events
+    ? await linker.clusters("events", cues, eventAntecedents(cues), links.events)
+    : alone(cues);
+  const salience = links.coreThreshold === null ? [] : await linker.salience(eventClusters);
+  return {
+    entities: entityClusters,
+    events: eventClusters.map((members, index) => ({ triggers: members, salience: salience[index] })),
+  };
+}

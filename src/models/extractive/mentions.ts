@@ -1,0 +1,65 @@
+import { maxBy } from "../../collections.js";
+import { indicesOf, type Range } from "../../document/words.js";
+import type { Passage } from "../passage.js";
+import type { TypedRange } from "./bio.js";
+
+/** Pronouns that can stand for the same thing share a line. */
+export const PRONOUNS = [
+  "i me my mine myself",
+  "we us our ours ourselves",
+  "you your yours yourself yourselves",
+  "he him his himself",
+  "she her hers herself",
+  "it its itself",
+  "they them their theirs themselves",
+  "who whom whose which that where",
+  "this these those there here one some many others other all both each another someone anyone everyone",
+];
+const PRONOUN_GROUPS = new Map(PRONOUNS.flatMap((line, group) => line.split(" ").map((word) => [word, group])));
+
+/** From the least informative to the most. */
+export const FORMS = { pronoun: 0, noun: 1, name: 2 } as const;
+
+/** A trigger or an entity mention, with what the features need to know of it. `type` is -1 where unknown. */
+export interface Mention extends TypedRange {
+  /** Its place among the mentions of its kind. */
+  order: number;
+  sentence: number;
+  /** In lower case. */
+  words: string[];
+  wording: string;
+  form: (typeof FORMS)[keyof typeof FORMS];
+  /** An index into PRONOUNS, or -1. */
+  pronoun: number;
+}
+
+export function wordsOf(passage: Passage, range: Range): string[] {
+  return indicesOf(range).map((word) => passage.words[word].text.toLowerCase());
+}
+
+/** Describes ranges that are in the order of the text. */
+export function describeMentions<T extends TypedRange>(passage: Passage, ranges: readonly T[]): (T & Mention)[] {
+  const opensSentence = (word: number): boolean =>
+    passage.sentences[passage.sentenceOf[word]].start === word || /^["“:]$/.test(passage.words[word - 1].text);
+  // A capital at the start of a sentence makes a name only if the word has one elsewhere too.
+  const proper = new Set(
+    passage.words.flatMap(({ text }, word) => (/\p{Lu}/u.test(text.slice(opensSentence(word) ? 1 : 0)) ? text : [])),
+  );
+  return ranges.map((range, order) => {
+    const words = wordsOf(passage, range);
+    const wording = words.join(" ");
+    const spelled = indicesOf(range).map((word) => passage.words[word].text);
+    const pronoun = spelled[0] === "US" ? -1 : (PRONOUN_GROUPS.get(wording) ?? -1);
+    const form = pronoun >= 0 ? FORMS.pronoun : spelled.some((word) => proper.has(word)) ? FORMS.name : FORMS.noun;
+    return { ...range, order, sentence: passage.sentenceOf[range.start], words, wording, form, pronoun };
+  });
+}
+
+/** A name before a noun before a pronoun, and of those the longest. */
+export function mostInformative<T extends Mention>(mentions: readonly T[]): T {
+  const best = maxBy(mentions, ({ form }) => form).form;
+  return maxBy(
+    mentions.filter(({ form }) => form === best),
+    ({ wording }) => wording.length,
+  );
+}

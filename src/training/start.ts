@@ -1,0 +1,64 @@
+import { loadBackbone } from "../backbones/checkpoint.js";
+import type { DownloadOptions } from "../backbones/hub.js";
+import { withFp32Backbone } from "../backbones/quantize.js";
+import { type Document, mentionsOf } from "../document/document.js";
+import { checkEvents, entityTypesIn, inferSchema, type Schema } from "../document/schema.js";
+import { at } from "../errors.js";
+import { modelFolder } from "../extractor/load.js";
+import type { Model } from "../models/model.js";
+import { readModel } from "../models/store.js";
+import type { Settings } from "./settings.js";
+
+function fits(schema: Schema, documents: readonly Document[]): boolean {
+  const roles = new Map(schema.eventTypes.map(({ name, roles }) => [name, roles]));
+  return (
+    entityTypesIn(documents).every((type) => schema.entityTypes.includes(type)) &&
+    documents
+      .flatMap(mentionsOf)
+      .every(
+        (mention) =>
+          roles.has(mention.type) && mention.arguments.every(({ role }) => roles.get(mention.type)?.includes(role)),
+      )
+  );
+}
+
+function schemaFor(given: Schema | undefined, train: readonly Document[], dev: readonly Document[]): Schema {
+  const schema = given ?? inferSchema([...train, ...dev]);
+  for (const document of [...train, ...dev]) at(document.id, () => checkEvents(document, schema));
+  return { ...schema, entityTypes: [...new Set([...schema.entityTypes, ...entityTypesIn(train)])] };
+}
+
+/**
+ * The model that training starts from, in fp32: a bare backbone, or an earlier model. That keeps its schema if the
+ * data fits it. If not, it keeps its backbone and DEEIA's weights, which read any schema's prompts.
+ */
+export async function startingModel(
+  settings: Settings,
+  given: Schema | undefined,
+  train: readonly Document[],
+  dev: readonly Document[],
+  options: DownloadOptions,
+): Promise<Model> {
+  const schema = schemaFor(given, train, dev);
+  if (!settings.from) {
+    const { config, ...backbone } = await loadBackbone(settings.backbone, { ...options, layers: settings.layers });
+    return { ...backbone, config: { schema, backbone: config, provenance: { backbone: settings.backbone } } };
+  }
+
+  const earlier = await readModel(modelFolder(settings.from), options);
+  const weights = withFp32Backbone(earlier.weights);
+  const { backbone, provenance, schema: own } = earlier.config;
+  const sameSchema = given ? JSON.stringify(given.eventTypes) === JSON.stringify(own.eventTypes) : true;
+  if (
+    sameSchema &&
+    fits(own, train) &&
+    fits(
+      own,
+      dev.map((document) => ({ ...document, entities: [] })),
+    )
+  ) {
+    return { ...earlier, weights };
+  }
+  for (const name of weights.keys()) if (/^(tagger|links)\./.test(name)) weights.delete(name);
+  return { ...earlier, weights, config: { schema, backbone, provenance } };
+}

@@ -1,11 +1,11 @@
 // How far int8 and fp32 agree: the F1 of one's predictions against the other's.
-//   tsx recipes/agreement.ts MODEL DOCUMENTS
+//   tsx recipes/agreement.ts DOCUMENTS MODEL [THE_SAME_MODEL_STORED_AS_FP32]
 import { type Document, loadExtractor, type MetricName, readDocuments, score } from "../src/index.js";
 import { ratesOf, total } from "../src/metrics/counts.js";
 
-const [model, path] = process.argv.slice(2);
+const [path, model, unrounded = model] = process.argv.slice(2);
 const documents = await readDocuments(path);
-const extractors = [await loadExtractor(model), await loadExtractor(model, { precision: "fp32" })];
+const extractors = [await loadExtractor(model), await loadExtractor(unrounded, { precision: "fp32" })];
 
 async function agreement(names: MetricName[], given?: "triggers") {
   const predictions: Document[][] = [[], []];

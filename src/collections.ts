@@ -25,3 +25,15 @@ export function sumBy<T>(items: Iterable<T>, measure: (item: T) => number): numb
 export function commonest<T>(values: readonly T[]): T {
   return maxBy([...groupBy(values, (value) => value).values()], ({ length }) => length)[0];
 }
+
+/** The first index below `length` at which `reached` holds, given that it then goes on holding. */
+export function firstIndex(length: number, reached: (index: number) => boolean): number {
+  let low = 0;
+  let high = length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (reached(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

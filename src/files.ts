@@ -1,6 +1,9 @@
+import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import type { ZodType } from "zod";
-import { at, InputError, quote } from "./errors.js";
+import { at, InputError } from "./errors.js";
+import { parseJson, validate } from "./validation.js";
 
 const REMEDIES: Record<string, string> = {
   ENOENT: "no such file. Check the path.",
@@ -18,32 +21,12 @@ export async function readBytes(path: string): Promise<Buffer> {
   }
 }
 
+/** UTF-8, UTF-16 with its byte order mark, or Windows-1252. */
 export function decodeText(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError("not UTF-8 text. Save it as plain text in the UTF-8 encoding.");
-  }
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`broken JSON (${(error as Error).message.replace(/\p{Cc}+/gu, " ")}). Mend or remove it.`);
-  }
-}
-
-/** Checks `value` against `shape`, and reports the first field that does not fit. */
-export function validate<T>(shape: ZodType<T>, value: unknown): T {
-  const result = shape.safeParse(value, { reportInput: true });
-  if (result.success) return result.data;
-  const [{ path, message, input }] = result.error.issues;
-  const field = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
-  throw new InputError(`${field.replace(/^\./, "") || "the value"} is ${quote(input)}. ${message}.`);
+  return legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252");
 }
 
 export async function readJson<T>(path: string, shape: ZodType<T>): Promise<T> {
-  const bytes = await readBytes(path);
-  return at(path, () => validate(shape, parseJson(decodeText(bytes))));
+  const text = decodeText(await readBytes(path));
+  return at(path, () => validate(shape, parseJson(text)));
 }

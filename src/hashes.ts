@@ -1,10 +1,9 @@
-import { createHash } from "node:crypto";
-
-export function sha256(content: Uint8Array | string): string {
-  return createHash("sha256").update(content).digest("hex");
+export async function sha256(content: Uint8Array): Promise<string> {
+  const digest = await crypto.subtle.digest("SHA-256", content as Uint8Array<ArrayBuffer>);
+  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** A short name for a value's content. */
-export function fingerprint(value: unknown): string {
-  return sha256(JSON.stringify(value)).slice(0, 16);
+export async function fingerprint(value: unknown): Promise<string> {
+  return (await sha256(new TextEncoder().encode(JSON.stringify(value)))).slice(0, 16);
 }

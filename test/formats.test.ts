@@ -5,13 +5,16 @@ import { withLayers } from "../src/document/document.js";
 import { parseDocument } from "../src/document/parse.js";
 import { schemaShape } from "../src/document/schema.js";
 import { InputError } from "../src/errors.js";
-import { readJson, validate } from "../src/files.js";
-import { parseDocuments, readDocuments } from "../src/formats/read.js";
+import { readJson } from "../src/files.js";
+import { fromJson } from "../src/formats/json.js";
+import { withPaieTemplates } from "../src/formats/paie.js";
+import { readDocuments } from "../src/formats/read.js";
+import { validate } from "../src/validation.js";
 import { inRepo, jsonl, scratchFolder } from "./helpers.js";
-import { STORIES, WIKIEVENTS_RECORD } from "./stories.js";
+import { FOREIGN_RECORDS, STORIES, WIKIEVENTS_RECORD } from "./stories.js";
 
 const scratch = scratchFolder();
-const read = (...records) => parseDocuments(jsonl(records), "in.jsonl").map(({ document }) => document);
+const read = (...records) => fromJson(jsonl(records), { name: "in.jsonl", id: "in" }).map(({ document }) => document);
 
 test("only the text is required, and other fields go to meta", () => {
   expect(read({ text: "Hi", url: "u", context: "c" })).toEqual([
@@ -64,28 +67,28 @@ test("WikiEvents' coref and event-links files beside it are read too", async () 
   expect(meta).toEqual({ modelLabelled: ["event-coreference", "core"] });
 });
 
-test("RAMS' ends are inclusive and TabEAE's are not", () => {
-  const words = ["Armed", "rebels", "attacked"];
-  const documents = read(
+test.each(Object.entries(FOREIGN_RECORDS))("%s's offsets are converted", (_, record) => {
+  const [{ text, events }] = read(record);
+  expect(text).toBe("Armed rebels attacked");
+  expect(events[0].mentions).toMatchObject([
     {
-      doc_key: "r",
-      sentences: [words],
-      evt_triggers: [[2, 2, [["attack", 1]]]],
-      gold_evt_links: [[[2, 2], [0, 1], "evt001arg01attacker"]],
-    },
-    {
-      id: "t",
-      context: words,
-      events: [{ event_type: "attack", trigger: [2, 3, ""], args: [[0, 2, "", "attacker"]] }],
-    },
-  );
-  for (const { events } of documents) {
-    expect(events[0].mentions[0]).toEqual({
       type: "attack",
       trigger: { start: 13, end: 21, text: "attacked" },
       arguments: [{ role: "attacker", start: 0, end: 12, text: "Armed rebels" }],
-    });
-  }
+    },
+  ]);
+});
+
+test("PAIE's prompts become templates that name each role once", () => {
+  const types = [
+    { name: "Trade:Sale", roles: ["Buyer", "Buyer agent", "Price"], template: "" },
+    { name: "Hire", roles: [], template: "" },
+  ];
+  const file = "Trade:Sale:prompt start, Buyer ( and Buyer ) paid through Buyer agent for Buyer ,end\r\n";
+  const { eventTypes, unmatched } = withPaieTemplates(types, file);
+  expect(eventTypes[0].template).toBe("{Buyer} paid through {Buyer agent} for Buyer, {Price}");
+  expect(unmatched).toEqual(["Hire"]);
+  expect(() => withPaieTemplates(types, "a,b")).toThrow("no line begins with");
 });
 
 test("a span whose text is not at its offsets is refused", () => {
@@ -102,17 +105,17 @@ test("a record with any field replaced gives a document or an error with its lin
     const key = keys[path[0] % keys.length];
     return Object.assign(structuredClone(value), { [key]: replaceSomewhere(value[key], path.slice(1), replacement) });
   };
-  const record = fc.constantFrom(STORIES[0], WIKIEVENTS_RECORD);
+  const record = fc.constantFrom(STORIES[0], WIKIEVENTS_RECORD, ...Object.values(FOREIGN_RECORDS));
   fc.assert(
     fc.property(record, fc.array(fc.nat(), { maxLength: 7 }), fc.oneof(fc.integer(), fc.jsonValue()), (...change) => {
       try {
-        expect(read(replaceSomewhere(...change))).toHaveLength(1);
+        expect(read(STORIES[1], replaceSomewhere(...change))).toHaveLength(2);
       } catch (error) {
         expect(error).toBeInstanceOf(InputError);
-        expect(error.message).toMatch(/^in\.jsonl:1: /);
+        expect(error.message).toMatch(/^in\.jsonl:2: /);
       }
     }),
-    { numRuns: 500 },
+    { numRuns: 3000 },
   );
 });
 

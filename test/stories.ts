@@ -141,3 +141,73 @@ export const LINKED_STORIES = [
     "Arrest",
   ),
 ];
+
+const words = ["Armed", "rebels", "attacked"];
+const region = (id, label, start, end) => ({
+  id,
+  type: "labels",
+  from_name: "label",
+  value: { start, end, labels: [label] },
+});
+
+/** One event, as each of the other JSON formats writes it. */
+export const FOREIGN_RECORDS = {
+  RAMS: {
+    doc_key: "r",
+    sentences: [words],
+    evt_triggers: [[2, 2, [["attack", 1]]]],
+    gold_evt_links: [[[2, 2], [0, 1], "evt001arg01attacker"]],
+  },
+  TabEAE: {
+    id: "t",
+    context: words,
+    events: [{ event_type: "attack", trigger: [2, 3, ""], args: [[0, 2, "", "attacker"]] }],
+  },
+  EEQA: {
+    sentence: words,
+    s_start: 100,
+    event: [
+      [
+        [102, "attack"],
+        [100, 101, "attacker"],
+      ],
+    ],
+  },
+  "DyGIE++": {
+    doc_key: "d",
+    sentences: [words.slice(0, 2), words.slice(2)],
+    ner: [[[0, 1, "PER"]], []],
+    events: [
+      [],
+      [
+        [
+          [2, "attack"],
+          [0, 1, "attacker"],
+        ],
+      ],
+    ],
+  },
+  OneIE: {
+    doc_id: "o",
+    sent_id: "o-1",
+    sentence: words.join(" "),
+    tokens: words,
+    entity_mentions: [{ id: "m", start: 0, end: 2, entity_type: "PER" }],
+    event_mentions: [
+      { event_type: "attack", trigger: { start: 2, end: 3 }, arguments: [{ entity_id: "m", role: "attacker" }] },
+    ],
+  },
+  "Label Studio": {
+    id: 7,
+    data: { body: words.join(" ") },
+    annotations: [
+      {
+        result: [
+          region("a", "PER", 0, 12),
+          region("b", "attack", 13, 21),
+          { type: "relation", from_id: "a", to_id: "b", direction: "left", labels: ["attacker"] },
+        ],
+      },
+    ],
+  },
+};

@@ -97,6 +97,32 @@ test("training never writes over other files or another run", async () => {
   await expect(train({ train: STORIES.slice(1), out, settings: QUICK })).rejects.toThrow("whose train is");
 });
 
+test("with no dev part, one is held out, and a schema is inferred from events without entities", async () => {
+  const many = Array.from({ length: 24 }, (_, index) => ({
+    ...STORIES[index % 3],
+    entities: [],
+    text: `${STORIES[index % 3].text} ${index}`,
+  }));
+  const notes = [];
+  await train({ train: many, out: scratch("held"), settings: QUICK, onNote: (note) => notes.push(note) });
+  const { schema, links, provenance } = configOf(scratch("held"));
+  expect(notes).toContain("2 of 24 documents are held out as dev");
+  expect(provenance.stages).toMatchObject([{ data: { documents: 22 }, dev: [{}, {}] }]);
+  expect([schema.entityTypes, schema.eventTypes.map(({ name }) => name), links]).toEqual([
+    [],
+    ["Arrest", "Attack", "Die"],
+    undefined,
+  ]);
+});
+
+test("a model goes on from the bundled one with a schema of its own, and is checked against a typed schema", async () => {
+  await train({ train: STORIES, out: scratch("onward"), settings: { from: "news", epochs: 25 } });
+  const { schema } = configOf(scratch("onward"));
+  const extractor = await loadExtractor(scratch("onward"), { schema });
+  expect((await evaluate(extractor, gold)).rawText.scores["Arg-C"].f1).toBeGreaterThan(80);
+  await expect(loadExtractor("news", { schema })).rejects.toThrow("which the given schema lacks");
+});
+
 test("a model for arguments alone asks for triggers", async () => {
   await train({ train: STORIES, out: scratch("arguments"), settings: { ...QUICK, task: "arguments" } });
   const extractor = await loadExtractor(scratch("arguments"));

@@ -1,4 +1,3 @@
-import { dirname } from "node:path";
 import { z } from "zod";
 import { at, InputError } from "../errors.js";
 import { readBytes, readJson } from "../files.js";
@@ -6,7 +5,7 @@ import { type Floats, floats, type Weights } from "../tensor/array.js";
 import { decodeSafetensors } from "../tensor/safetensors.js";
 import { type EncoderConfig, layerName, TAG_COUNT } from "./encoder.js";
 import { checkpointFile, type DownloadOptions } from "./hub.js";
-import { readTokenizer, TOKENIZER_FILE, type WordTokenizer } from "./tokenizer.js";
+import { decodeTokenizer, TOKENIZER_FILE, type WordTokenizer } from "./tokenizer.js";
 
 const size = z.number().int().positive();
 const hubConfigShape = z.object({
@@ -97,7 +96,9 @@ export async function loadBackbone(nameOrFolder: string, options: BackboneOption
     maxTokens: hub.max_position_embeddings - firstPosition,
     epsilon: hub.layer_norm_eps,
   };
-  const tokenizer = await readTokenizer(dirname(await checkpointFile(nameOrFolder, TOKENIZER_FILE, options)));
+  const tokenizerPath = await checkpointFile(nameOrFolder, TOKENIZER_FILE, options);
+  const definition = await readBytes(tokenizerPath);
+  const tokenizer = at(tokenizerPath, () => decodeTokenizer(definition));
 
   const path = await checkpointFile(nameOrFolder, "model.safetensors", options);
   const file = await readBytes(path);

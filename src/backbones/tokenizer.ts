@@ -1,8 +1,7 @@
-import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { z } from "zod";
 import { InputError } from "../errors.js";
-import { readJson } from "../files.js";
+import { decodeJson } from "../validation.js";
 
 export const TOKENIZER_FILE = "tokenizer.json";
 const CACHED_WORDS = 100_000;
@@ -33,12 +32,11 @@ export class WordTokenizer {
   }
 }
 
-export async function readTokenizer(folder: string): Promise<WordTokenizer> {
-  const path = join(folder, TOKENIZER_FILE);
-  const definition = await readJson(path, z.looseObject({ model: z.looseObject({}) }));
+export function decodeTokenizer(file: Uint8Array): WordTokenizer {
+  const definition = decodeJson(file, z.looseObject({ model: z.looseObject({}) }));
   try {
     return new WordTokenizer(definition);
   } catch (error) {
-    throw new InputError(`${path}: not a usable tokenizer (${(error as Error).message}). Get a fresh copy.`);
+    throw new InputError(`not a usable tokenizer (${(error as Error).message}). Get a fresh copy.`);
   }
 }

@@ -3,11 +3,12 @@ import { checkEvents } from "../document/schema.js";
 import { at, InputError, quote } from "../errors.js";
 import { type EvaluateOptions, evaluate, evaluatePredictions } from "../extractor/evaluate.js";
 import { type LoadOptions, loadExtractor } from "../extractor/load.js";
-import { type Located, readLocated } from "../formats/read.js";
+import type { Located, ReadOptions } from "../formats/source.js";
+import { readInputs } from "./input.js";
 import { type Report, scoreTables } from "./score-tables.js";
 import { showDownload } from "./terminal.js";
 
-interface Flags extends EvaluateOptions, LoadOptions {
+interface Flags extends EvaluateOptions, LoadOptions, ReadOptions {
   gold: string;
   model: string;
   predictions?: string;
@@ -43,11 +44,13 @@ function align(gold: readonly Located[], predictions: readonly Located[]): Docum
 }
 
 export async function evaluateCommand(flags: Flags): Promise<void> {
-  const located = await readLocated(flags.gold);
+  const located = await readInputs([flags.gold], flags);
   const gold = located.map(({ document }) => document);
   let report: Report;
   if (flags.predictions) {
-    report = { predictions: evaluatePredictions(align(located, await readLocated(flags.predictions)), gold, flags) };
+    report = {
+      predictions: evaluatePredictions(align(located, await readInputs([flags.predictions], flags)), gold, flags),
+    };
   } else {
     const extractor = await loadExtractor(flags.model, { ...flags, onDownload: showDownload });
     for (const { document, place } of located) at(place, () => checkEvents(document, extractor.schema));

@@ -1,12 +1,15 @@
 import type { Document } from "../document/document.js";
-import { checkEvents, schemaShape } from "../document/schema.js";
+import { checkEvents, inferSchema, type Schema, schemaShape } from "../document/schema.js";
 import { at } from "../errors.js";
 import { readJson } from "../files.js";
-import { readLocated } from "../formats/read.js";
-import type { Storage } from "../models/store.js";
+import { withPaieTemplates } from "../formats/paie.js";
+import { readText } from "../formats/read.js";
+import type { Located } from "../formats/source.js";
+import type { Storage } from "../models/stored.js";
 import type { Progress } from "../training/loop.js";
 import { type SettingsInput, settingsShape } from "../training/settings.js";
 import { train } from "../training/train.js";
+import { readInputs } from "./input.js";
 import { note, showDownload, status } from "./terminal.js";
 
 interface Flags extends SettingsInput {
@@ -17,6 +20,7 @@ interface Flags extends SettingsInput {
   settings?: string;
   storage?: Storage;
   threads?: number;
+  textColumn?: string;
 }
 
 function showProgress({ step, epoch, done, losses, tokensPerSecond, secondsLeft, dev }: Progress): void {
@@ -30,19 +34,30 @@ function showProgress({ step, epoch, done, losses, tokensPerSecond, secondsLeft,
   else status(`${place} | loss: ${listed(losses, 2)} | ${Math.round(tokensPerSecond)} tokens/s | ${left} left`);
 }
 
+/** The data's own types and roles, with the templates of PAIE's prompt file. */
+async function paieSchema(path: string, documents: readonly Document[]): Promise<Schema> {
+  const [inferred, file] = [inferSchema(documents), await readText(path)];
+  const { eventTypes, unmatched } = at(path, () => withPaieTemplates(inferred.eventTypes, file));
+  if (unmatched.length > 0) note(`Note: ${path} has no prompt for ${unmatched.join(", ")}, so their role names serve.`);
+  return { ...inferred, eventTypes };
+}
+
 export async function trainCommand(flags: Flags): Promise<void> {
   const { train: trainPath, dev: devPath, out, schema: schemaPath, settings: settingsPath, ...rest } = flags;
-  const { storage, threads, ...overrides } = rest;
-  const schema = schemaPath ? await readJson(schemaPath, schemaShape) : undefined;
-  const read = async (path: string): Promise<Document[]> =>
-    (await readLocated(path)).map(({ document, place }) => {
-      if (schema) at(place, () => checkEvents(document, schema));
-      return document;
-    });
+  const { storage, threads, textColumn, ...overrides } = rest;
+  const training = await readInputs([trainPath], { textColumn });
+  const dev = devPath ? await readInputs([devPath], { textColumn }) : undefined;
+  const all = [...training, ...(dev ?? [])];
+  const documentsOf = (located: readonly Located[]): Document[] => located.map(({ document }) => document);
+
+  let schema: Schema | undefined;
+  if (schemaPath && /\.csv$/i.test(schemaPath)) schema = await paieSchema(schemaPath, documentsOf(all));
+  else if (schemaPath) schema = await readJson(schemaPath, schemaShape);
+  for (const { document, place } of all) at(place, () => schema && checkEvents(document, schema));
 
   await train({
-    train: await read(trainPath),
-    dev: devPath ? await read(devPath) : undefined,
+    train: documentsOf(training),
+    dev: dev && documentsOf(dev),
     settings: { ...(settingsPath && (await readJson(settingsPath, settingsShape))), ...overrides },
     ...{ out, schema, storage, threads },
     onDownload: showDownload,

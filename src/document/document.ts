@@ -3,6 +3,8 @@ export interface Span {
   start: number;
   end: number;
   text: string;
+  /** The pieces of a span with gaps, as brat has them. Models learn and give the whole stretch. */
+  fragments?: { start: number; end: number }[];
 }
 
 export interface EntityMention extends Span {
@@ -23,6 +25,8 @@ export interface Argument extends Span {
   role: string;
   /** The id of the entity that this span mentions, if any. */
   entity?: string;
+  /** The id of the event whose trigger this span is, where the argument is an event. */
+  event?: string;
   score?: number;
 }
 
@@ -30,6 +34,8 @@ export interface Argument extends Span {
 export interface EventMention {
   type: string;
   trigger: Span;
+  /** An annotation tool's own flags and values, such as brat's Negation. They are kept, not learned. */
+  attributes?: Record<string, string | true>;
   score?: number;
   arguments: Argument[];
 }

@@ -10,21 +10,24 @@ import {
 } from "./document.js";
 
 /** An entity of its mentions' commonest type. A mention keeps a type of its own only where that differs. */
-export function entityOf(id: string, typed: readonly EntityMention[], { start, end, text }: Span): Entity {
+export function entityOf(id: string, typed: readonly EntityMention[], { start, end, text, fragments }: Span): Entity {
   const types = typed.flatMap(({ type }) => type ?? []);
   const type = types.length > 0 ? commonest(types) : undefined;
   const mentions = typed.map((mention) => {
     const { type: own = type, ...span } = mention;
     return own === type ? span : mention;
   });
-  return { id, ...(type && { type }), name: { start, end, text }, mentions };
+  return { id, ...(type && { type }), name: { start, end, text, ...(fragments && { fragments }) }, mentions };
 }
 
 /** Finds the entity that an argument stands for: by its id, or else by its span. */
 export function entityFinder(entities: readonly Entity[]): (argument: Argument) => Entity | undefined {
   const byId = new Map(entities.map((entity) => [entity.id, entity]));
   const bySpan = new Map(entities.flatMap((entity) => entity.mentions.map((span) => [spanKey(span), entity])));
-  return (argument) => (argument.entity === undefined ? bySpan.get(spanKey(argument)) : byId.get(argument.entity));
+  return (argument) => {
+    if (argument.entity !== undefined) return byId.get(argument.entity);
+    return argument.event === undefined ? bySpan.get(spanKey(argument)) : undefined;
+  };
 }
 
 /** The arguments of all of an event's mentions: one for each role and entity, at the entity's name. */
@@ -35,7 +38,9 @@ export function mergeArguments(mentions: readonly EventMention[], find: ReturnTy
       return entity ? { ...argument, entity: entity.id, ...entity.name } : argument;
     }),
   );
-  const groups = groupBy(named, ({ role, entity, text }) => JSON.stringify([role, entity, text.toLowerCase()]));
+  const groups = groupBy(named, ({ role, entity, event, text }) =>
+    JSON.stringify([role, entity, event, text.toLowerCase()]),
+  );
   return [...groups.values()].map((group) => maxBy(group, ({ score = 0 }) => score));
 }
 

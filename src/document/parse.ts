@@ -1,14 +1,20 @@
 import { z } from "zod";
 import { InputError, quote } from "../errors.js";
-import { validate } from "../files.js";
+import { validate } from "../validation.js";
 import { type Argument, type Document, type Entity, type Event, LAYERS, type Span, spanOf } from "./document.js";
 
 import { entityFinder, mergeArguments } from "./merge.js";
 
 const name = z.string().min(1);
 const id = z.union([z.string(), z.number()]).transform(String);
-const spanShape = z.object({ start: z.number().int(), end: z.number().int(), text: z.string().optional() });
-const argumentShape = spanShape.extend({ role: name, entity: id.optional(), score: z.number().optional() });
+const offsets = z.object({ start: z.number().int(), end: z.number().int() });
+const spanShape = offsets.extend({ text: z.string().optional(), fragments: z.array(offsets).min(1).optional() });
+const argumentShape = spanShape.extend({
+  role: name,
+  entity: id.optional(),
+  event: id.optional(),
+  score: z.number().optional(),
+});
 const entityShape = z.object({
   id: id.optional(),
   type: name.optional(),
@@ -18,6 +24,7 @@ const entityShape = z.object({
 const mentionShape = z.object({
   type: name.optional(),
   trigger: spanShape,
+  attributes: z.record(z.string(), z.union([z.string(), z.literal(true)])).optional(),
   score: z.number().optional(),
   arguments: z.array(argumentShape).default([]),
 });
@@ -29,7 +36,7 @@ const eventShape = z.object({
   arguments: z.array(argumentShape).optional(),
   mentions: z.array(mentionShape),
 });
-const documentShape = z.looseObject({
+export const documentShape = z.looseObject({
   id: id.optional(),
   text: z.string('Each document needs its text, as a string in the field "text"'),
   annotated: z.array(z.enum(LAYERS)).optional(),
@@ -41,7 +48,11 @@ const documentShape = z.looseObject({
 /** A document as a user may write it: only `text` is required. */
 export type DocumentInput = z.input<typeof documentShape> | Document;
 
-function checkSpan(text: string, { start, end, text: stated }: z.infer<typeof spanShape>, field: string): Span {
+function checkSpan(
+  text: string,
+  { start, end, text: stated, fragments }: z.infer<typeof spanShape>,
+  field: string,
+): Span {
   if (start < 0 || end > text.length || start >= end) {
     throw new InputError(
       `${field} runs from ${start} to ${end}, and the text has ${text.length} characters. ` +
@@ -56,7 +67,10 @@ function checkSpan(text: string, { start, end, text: stated }: z.infer<typeof sp
     );
   }
   if (span.text.trim() === "") throw new InputError(`${field}, from ${start} to ${end}, is blank. Give it a word.`);
-  return span;
+  if (fragments?.some((piece) => piece.start < start || piece.end > end || piece.start >= piece.end)) {
+    throw new InputError(`${field} has the fragments ${quote(fragments)}. Keep each between ${start} and ${end}.`);
+  }
+  return fragments ? { ...span, fragments } : span;
 }
 
 /** Checks a document that came from outside, and fills in what it may leave out. Unknown fields go to `meta`. */
@@ -72,9 +86,17 @@ export function parseDocument(value: unknown, fallbackId: string): Document {
     const name = checkSpan(text, entity.name ?? mentions[0], `${field}.name`);
     return { ...entity, id: entity.id ?? `e${index + 1}`, name, mentions };
   });
-  const checkArguments = (given: z.infer<typeof argumentShape>[], field: string): Argument[] =>
-    given.map((argument, index) => ({ ...argument, ...checkSpan(text, argument, `${field}.arguments[${index}]`) }));
   const find = entityFinder(checkedEntities);
+  const checkArguments = (given: z.infer<typeof argumentShape>[], owner: string): Argument[] =>
+    given.map((stated, index) => {
+      const field = `${owner}.arguments[${index}]`;
+      const argument = { ...stated, ...checkSpan(text, stated, field) };
+      const entity = find(argument);
+      if (!entity && argument.entity !== undefined) {
+        throw new InputError(`${field}.entity is ${quote(argument.entity)}, which is no entity's id. Add or unlink it.`);
+      }
+      return entity ? { ...argument, entity: entity.id } : argument;
+    });
   const checkedEvents = events.map((event, index): Event => {
     const mentions = event.mentions.map((mention, place) => {
       const field = `events[${index}].mentions[${place}]`;

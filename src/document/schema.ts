@@ -43,12 +43,6 @@ export const schemaShape = z.strictObject({
     .array(eventTypeShape)
     .refine((types) => distinct(types.map(({ name }) => name)).length === types.length, "Name each event type once"),
 });
-export type SchemaInput = z.input<typeof schemaShape>;
-
-/** A dotted type name without the last parts that say nothing: "Life.Die" for "Life.Die.Unspecified". */
-export function shortType(name: string): string {
-  return name.replace(/(\.(unspecified|n\/a))+$/i, "");
-}
 
 export function entityTypesIn(documents: readonly Document[]): string[] {
   return distinct(
@@ -81,6 +75,18 @@ export function eventTypeOf({ eventTypes }: Schema, name: string): EventType {
   if (type) return type;
   const known = eventTypes.map((candidate) => candidate.name);
   throw new InputError(`unknown event type ${quote(name)}. Use one of the schema's: ${choices(known, name)}.`);
+}
+
+/** Rejects a model whose event types or roles are not all in the schema that a program was typed against. */
+export function checkCovers(expected: Schema, actual: Schema): void {
+  for (const { name, roles } of actual.eventTypes) {
+    const known = expected.eventTypes.find((type) => type.name === name)?.roles;
+    const stray = roles.find((role) => !known?.includes(role));
+    if (!known || stray) {
+      const what = known ? `the role ${quote(stray)} of ${name}` : `the event type ${quote(name)}`;
+      throw new InputError(`the model has ${what}, which the given schema lacks. Add it, or load another model.`);
+    }
+  }
 }
 
 /** Rejects a document whose event types or roles the schema lacks. */

@@ -8,22 +8,48 @@ const ABBREVIATIONS = new Set(
   ),
 );
 const PARAGRAPH_BREAK = /\n[^\S\n]*\n|\r[^\S\r\n]*\r|[\f\u2029]/;
+/** No editor wraps lines wider than this. */
+const WIDEST_WRAP = 130;
 const STOP = /^[.!?…。！？]$/;
 const CLOSER = /^[”’)\]»]$/;
 const OPENER = /^[\p{Lu}\p{Lo}“‘"'([«]/u;
 
 /**
+ * The offsets of the words that follow a line which its writer ended, such as a headline. In hard-wrapped text a line
+ * ends because the next word does not fit; any other line that is followed by a capital was ended on purpose.
+ */
+function afterEndedLines(text: string): Set<number> {
+  const lines = Array.from(text.matchAll(/\S.*/g), ({ 0: line, index }) => ({ line: line.trimEnd(), index }));
+  const lengths = lines.map(({ line }) => line.length).sort((a, b) => a - b);
+  // Not the very longest line, which may be an address that could not be wrapped.
+  const width = lengths[Math.floor(0.9 * lengths.length)];
+  const ended = lines.slice(1).filter(({ line }, before) => {
+    const previous = lines[before].line;
+    const withNextWord = previous.length + 1 + line.search(/\s|$/);
+    const hadRoom = withNextWord <= 0.85 * width || width > WIDEST_WRAP;
+    return (
+      /^([-+*>]|#+) /.test(line) ||
+      /^#+ /.test(previous) ||
+      (hadRoom && !/^\p{Ll}/u.test(line) && !/[,;]$/.test(previous))
+    );
+  });
+  return new Set(ended.map(({ line, index }) => index + Math.max(0, line.search(/[^\s#>*_`+-]/))));
+}
+
+/**
  * Sentences, as ranges of words. The rules read words and not spacing, since benchmark text is spaced like
- * "Lt . Gen ." and users' text is not. A single line break is no boundary: text is often hard-wrapped.
+ * "Lt . Gen ." and users' text is not.
  */
 export function splitSentences(text: string, words: readonly Span[]): Range[] {
   const sentences: Range[] = [];
+  const afterEndedLine = afterEndedLines(text);
   let start = 0;
   let stopped = false;
   let inQuotes = false;
   words.forEach((word, index) => {
     const before = words[index - 1];
-    const newParagraph = index > 0 && PARAGRAPH_BREAK.test(text.slice(before.end, word.start));
+    const newParagraph =
+      index > 0 && (afterEndedLine.has(word.start) || PARAGRAPH_BREAK.test(text.slice(before.end, word.start)));
     if (newParagraph) inQuotes = false;
     const closes = CLOSER.test(word.text) || (word.text === '"' && inQuotes);
     if (word.text === '"') inQuotes = !inQuotes;

@@ -1,3 +1,4 @@
+import { firstIndex } from "../collections.js";
 import type { Span } from "./document.js";
 
 /** Word indices, with the end exclusive. */
@@ -24,16 +25,13 @@ export function splitWords(text: string): Span[] {
   }));
 }
 
-/** The first index below `length` at which `reached` holds, given that it then goes on holding. */
-function firstIndex(length: number, reached: (index: number) => boolean): number {
-  let low = 0;
-  let high = length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (reached(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
+// Markdown's heading, quote and list marks, its emphasis and rules, and all of a link but its text.
+const MARKUP =
+  /^ {0,3}(?:#{1,6} |(?:> ?)+|[-+] |[-=]{3,}$)|[*`]+|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|!?\[(?=[^[\]]{0,300}\]\()|\]\([^()\s]{0,2000}(?: "[^"]{0,300}")?\)/gmu;
+
+/** The words that a model reads: those of `splitWords`, less any Markdown. */
+export function proseWords(text: string): Span[] {
+  return splitWords(text.replace(MARKUP, (markup) => " ".repeat(markup.length)));
 }
 
 /** The words that a span touches: the nearest one, if it touches none. */

@@ -2,6 +2,7 @@ import type { Document, EventMention } from "../document/document.js";
 import { mentionsOf } from "../document/document.js";
 import { eventTypeOf } from "../document/schema.js";
 import { indicesOf } from "../document/words.js";
+import { InputError } from "../errors.js";
 import { chooseArguments, type FoundArgument } from "../models/deeia/decode.js";
 import type { Prompt } from "../models/deeia/prompts.js";
 import type { TypedRange } from "../models/extractive/bio.js";
@@ -49,6 +50,8 @@ export async function analyse(
 ): Promise<Analysis> {
   const { schema, tagger, deeia, links } = config;
   const given = withTriggers && givenTriggers(withTriggers, passage, config);
+  if (given?.length && passage.words.length === 0)
+    throw new InputError("the text has triggers but no words. Check the text.");
   const tagged = tagger && (await findSpans(runner, passage, tagger, schema, given ?? []));
   const found: FoundTrigger[] = given ?? tagged?.triggers.map((span) => ({ ...span, arguments: [] })) ?? [];
   const triggers = describeMentions(passage, found);

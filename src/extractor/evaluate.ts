@@ -47,7 +47,7 @@ export function evaluatePredictions(
 
 /** Scores a model in each setting, and on each layer, that it and the gold data allow. */
 export async function evaluate(
-  extractor: Extractor,
+  extractor: Pick<Extractor, "config" | "extract" | "tokensRead">,
   gold: readonly Document[],
   options: EvaluateOptions = {},
 ): Promise<Evaluations> {

@@ -1,6 +1,6 @@
-import type { Document } from "../document/document.js";
 import { type DocumentInput, parseDocument } from "../document/parse.js";
 import type { Schema } from "../document/schema.js";
+import type { SchemaInput, TypedDocument } from "../document/typed.js";
 import { InputError } from "../errors.js";
 import { type Prompt, promptsFor } from "../models/deeia/prompts.js";
 import { layersOf, type Model, type ModelConfig } from "../models/model.js";
@@ -17,7 +17,7 @@ export interface ExtractOptions {
 }
 
 /** Turns text into a Document. */
-export class Extractor {
+export class Extractor<S extends SchemaInput = SchemaInput> {
   private readonly runner: Runner;
   private readonly prompts: ReadonlyMap<string, Prompt>;
 
@@ -43,7 +43,7 @@ export class Extractor {
     return this.runner.tokens;
   }
 
-  async extract(input: string | DocumentInput, { given, core }: ExtractOptions = {}): Promise<Document> {
+  async extract(input: string | DocumentInput, { given, core }: ExtractOptions = {}): Promise<TypedDocument<S>> {
     const { annotated: _, ...source } = parseDocument(typeof input === "string" ? { text: input } : input, "document");
     const layers = layersOf(this.config);
     if (!given && !layers.includes("events")) {
@@ -54,7 +54,7 @@ export class Extractor {
     const passage = new Passage(source.text, this.model.tokenizer);
     const analysis = await analyse(this.runner, this.config, this.prompts, passage, given && source);
     const { entities, events } = assemble(analysis, passage, this.config);
-    return { ...source, entities, events: core ? events.filter((event) => event.core) : events };
+    return { ...source, entities, events: core ? events.filter((event) => event.core) : events } as TypedDocument<S>;
   }
 
   /** Frees the runtime's memory. A later `extract` takes it again. */

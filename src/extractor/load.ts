@@ -4,41 +4,50 @@ import { fileURLToPath } from "node:url";
 import { cacheFolder, type DownloadOptions } from "../backbones/hub.js";
 import { mergeAdapters } from "../backbones/lora.js";
 import { withFp32Backbone, withInt8Backbone } from "../backbones/quantize.js";
+import { checkCovers, schemaShape } from "../document/schema.js";
+import type { SchemaInput } from "../document/typed.js";
 import { InputError, quote } from "../errors.js";
 import { fingerprint } from "../hashes.js";
-import { CONFIG_FILE, readModel, readStoredConfig, type StoredConfig, saveModel } from "../models/store.js";
+import { openModel, readModel, saveModel } from "../models/store.js";
+import { CONFIG_FILE, type StoredModel } from "../models/stored.js";
 import type { RuntimeOptions } from "../tensor/program.js";
+import { validate } from "../validation.js";
 import { Extractor } from "./extractor.js";
 
 const BUNDLED = ["news", "news-base"];
 
-export interface LoadOptions extends RuntimeOptions, DownloadOptions {
-  /** The backbone's matrix products. The default, int8, is two to three times as fast. */
+export interface LoadOptions<S extends SchemaInput = SchemaInput> extends RuntimeOptions, DownloadOptions {
+  /** The backbone's matrix products. The default, int8, is about twice as fast. */
   precision?: "int8" | "fp32";
+  /** Types the results' event and role names. The model is checked against it. */
+  schema?: S;
 }
 
-export function modelFolder(nameOrFolder: string): string {
-  if (BUNDLED.includes(nameOrFolder)) return fileURLToPath(new URL(`../../models/${nameOrFolder}`, import.meta.url));
-  if (existsSync(nameOrFolder)) return nameOrFolder;
+/** Opens a bundled model by its name, or a model folder. */
+export async function findModel(nameOrFolder: string): Promise<StoredModel> {
+  if (BUNDLED.includes(nameOrFolder))
+    return openModel(fileURLToPath(new URL(`../../models/${nameOrFolder}`, import.meta.url)));
+  if (existsSync(nameOrFolder)) return openModel(nameOrFolder);
   throw new InputError(`no model ${quote(nameOrFolder)}. Name ${BUNDLED.join(", ")}, or a folder that train wrote.`);
 }
 
-/** Adapters are merged into their backbone and rounded to int8 once. This is the cached result's folder. */
-async function mergedFolder(folder: string, stored: StoredConfig, options: LoadOptions): Promise<string> {
-  const merged = join(cacheFolder(), "merged", fingerprint(stored));
+/** Adapters are merged into their backbone and rounded to int8 once, and the result is cached. */
+export async function inInt8(stored: StoredModel, options: DownloadOptions): Promise<StoredModel> {
+  if (stored.storage !== "adapters") return stored;
+  const merged = join(cacheFolder(), "merged", await fingerprint([stored.weightsSha256, stored.config]));
   // The config is written last, so a folder that has one is whole.
-  if (!existsSync(join(merged, CONFIG_FILE))) await saveModel(merged, await readModel(folder, options), "int8");
-  return merged;
+  if (!existsSync(join(merged, CONFIG_FILE))) await saveModel(merged, await readModel(stored, options), "int8");
+  return openModel(merged);
 }
 
-/** Loads a bundled model by its name, or a model folder. */
-export async function loadExtractor(nameOrFolder = "news", options: LoadOptions = {}): Promise<Extractor> {
-  const { precision = "int8" } = options;
-  const folder = modelFolder(nameOrFolder);
-  const stored = await readStoredConfig(folder);
-  const cached = stored.storage === "adapters" && precision === "int8";
-  const model = await readModel(cached ? await mergedFolder(folder, stored, options) : folder, options);
+export async function loadExtractor<S extends SchemaInput = SchemaInput>(
+  nameOrFolder = "news",
+  options: LoadOptions<S> = {},
+): Promise<Extractor<S>> {
+  const fp32 = options.precision === "fp32";
+  const stored = await findModel(nameOrFolder);
+  if (options.schema) checkCovers(validate(schemaShape, options.schema), stored.config.schema);
+  const model = await readModel(fp32 ? stored : await inInt8(stored, options), options);
   await mergeAdapters(model.weights);
-  const convert = precision === "fp32" ? withFp32Backbone : withInt8Backbone;
-  return new Extractor({ ...model, weights: convert(model.weights) }, options);
+  return new Extractor({ ...model, weights: (fp32 ? withFp32Backbone : withInt8Backbone)(model.weights) }, options);
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Document } from "../document/document.js";
 import { eventsOf, unlinked } from "../document/merge.js";
-import { validate } from "../files.js";
+import { validate } from "../validation.js";
 import { TokenText } from "./tokens.js";
 
 const offset = z.number().int();

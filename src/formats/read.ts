@@ -1,59 +1,33 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, extname, join } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { ZodType } from "zod";
 import type { Document } from "../document/document.js";
-import { parseDocument } from "../document/parse.js";
 import { at, InputError } from "../errors.js";
-import { decodeText, readBytes, validate } from "../files.js";
-import { mapJsonLines } from "./json-lines.js";
-import { fromRams } from "./rams.js";
-import { fromTabEae } from "./tabeae.js";
-import { corefShape, eventLinksShape, fromWikiEvents, type SideLabels } from "./wikievents.js";
+import { readBytes } from "../files.js";
+import { validate } from "../validation.js";
+import { fromBrat } from "./brat-read.js";
+import { checkedText, kindByName, parseDocuments, unpacked, withoutGz } from "./contents.js";
+import { jsonRecords } from "./json.js";
+import type { Located, ReadOptions, Source } from "./source.js";
+import { corefShape, eventLinksShape, type SideLabels } from "./wikievents.js";
 
-/** A document, and the file and line that it came from. */
-export interface Located {
-  document: Document;
-  place: string;
-}
+const BRAT_EXTENSIONS = [".ann", ".a1", ".a2"];
+const isBratAnnotation = (path: string): boolean => BRAT_EXTENSIONS.some((extension) => path.endsWith(extension));
+const stemOf = (path: string): string => withoutGz(path).replace(/(?<=[^/\\])\.[^./\\]*$/, "");
 
-const stemOf = (path: string): string => basename(path, extname(path));
-
-/** Other projects' records are each known by fields that only they have. */
-function fromRecord(record: unknown, fallbackId: string, side: SideLabels): Document {
-  const has = (field: string): boolean => typeof record === "object" && record !== null && field in record;
-  if (has("event_mentions")) return fromWikiEvents(record, side);
-  if (has("evt_triggers")) return fromRams(record);
-  if (has("context") && has("events") && !has("text")) return fromTabEae(record);
-  return parseDocument(record, fallbackId);
-}
-
-/** The documents in a file's text: one for each line of JSONL, or the whole text as one. */
-export function parseDocuments(text: string, source: string, side: SideLabels = {}): Located[] {
-  const id = stemOf(source);
-  const isJsonLines = /\.(jsonl|jsonlines|ndjson|json)$/i.test(source) || /^\s*\{\s*"/.test(text);
-  if (!isJsonLines) return [{ document: { id, text, entities: [], events: [] }, place: source }];
-  return mapJsonLines(text, source, (record, line) => ({
-    document: fromRecord(record, `${id}-${line}`, side),
-    place: `${source}:${line}`,
-  }));
-}
-
-async function readText(path: string, source = path): Promise<string> {
+export async function readText(path: string): Promise<string> {
   const bytes = path === "-" ? await buffer(process.stdin) : await readBytes(path);
-  const text = at(source, () => decodeText(bytes));
-  if (text.includes("\0")) {
-    throw new InputError(`${source}: not UTF-8 text, as it holds NUL bytes. Save it as plain text in UTF-8.`);
-  }
-  return text;
+  return at(path === "-" ? "stdin" : path, () => checkedText(unpacked(bytes)));
 }
 
 /** WikiEvents' SPLIT.jsonl may have coref/SPLIT.jsonlines and event-links/SPLIT.jsonl beside it. */
 async function readSideLabels(path: string): Promise<SideLabels> {
   async function read<T>(folder: string, extension: string, shape: ZodType<T>): Promise<T[]> {
-    const sidePath = join(dirname(path), folder, stemOf(path) + extension);
-    if (!existsSync(sidePath)) return [];
-    return mapJsonLines(await readText(sidePath), sidePath, (record) => validate(shape, record));
+    const name = join(dirname(path), folder, basename(stemOf(path)) + extension);
+    const records = existsSync(name) ? jsonRecords(await readText(name), { name, id: "" }) : [];
+    return records.map(({ value, place }) => at(place, () => validate(shape, value)));
   }
   return {
     coref: new Map((await read("coref", ".jsonlines", corefShape)).map((labels) => [labels.doc_key, labels])),
@@ -63,13 +37,70 @@ async function readSideLabels(path: string): Promise<SideLabels> {
   };
 }
 
-/** Reads a text file, our JSONL, WikiEvents, RAMS or TabEAE's windows. The path "-" is standard input. */
-export async function readLocated(path: string): Promise<Located[]> {
-  const source = path === "-" ? "stdin" : path;
-  const text = await readText(path, source);
-  return parseDocuments(text, source, text.includes('"event_mentions"') ? await readSideLabels(path) : {});
+async function readBrat(stem: string, source: Source): Promise<Located[]> {
+  const annotations = new Map<string, string>();
+  for (const path of BRAT_EXTENSIONS.map((extension) => stem + extension).filter((path) => existsSync(path))) {
+    annotations.set(path, await readText(path));
+  }
+  const conf = join(dirname(stem), "visual.conf");
+  const files = {
+    text: await readText(`${stem}.txt`),
+    annotations,
+    visualConf: existsSync(conf) ? await readText(conf) : "",
+  };
+  return [{ document: fromBrat(files, source), place: [...annotations.keys()].at(-1) ?? source.name }];
 }
 
-export async function readDocuments(path: string): Promise<Document[]> {
-  return (await readLocated(path)).map(({ document }) => document);
+async function readOneFile(path: string, source: Source): Promise<Located[]> {
+  const stem = stemOf(path);
+  const hasAnnotations = path.endsWith(".txt") && BRAT_EXTENSIONS.some((extension) => existsSync(stem + extension));
+  try {
+    if (hasAnnotations || (isBratAnnotation(path) && existsSync(path))) return await readBrat(stem, source);
+    const text = await readText(path);
+    return await parseDocuments(text, source, text.includes('"event_mentions"') ? await readSideLabels(path) : {});
+  } catch (error) {
+    if (!(source.onError && error instanceof InputError)) throw error;
+    source.onError(error);
+    return [];
+  }
+}
+
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+/** Every file under a folder, hidden ones aside, in the order that a person would number them. */
+export async function filesIn(folder: string): Promise<string[]> {
+  const paths = (await readdir(folder, { recursive: true }))
+    .filter((path) => !path.split(sep).some((part) => part.startsWith(".")))
+    .map((path) => join(folder, path));
+  return paths.filter((path) => !isFolder(path)).sort(new Intl.Collator("en", { numeric: true }).compare);
+}
+
+async function readFolder(folder: string, options: ReadOptions): Promise<Located[]> {
+  const documents: Located[][] = [];
+  for (const path of await filesIn(folder)) {
+    const isOrphan = isBratAnnotation(path) && !existsSync(`${stemOf(path)}.txt`);
+    if (kindByName(path) || isOrphan) {
+      const id = stemOf(relative(folder, path)).replaceAll(sep, "/");
+      documents.push(await readOneFile(path, { ...options, name: path, id }));
+    } else if (!isBratAnnotation(path) && !path.endsWith(".conf")) {
+      options.onNote?.(
+        `${path}: skipped, as its extension is not that of text, JSON, CSV or HTML. Convert or rename it`,
+      );
+    }
+  }
+  if (documents.length === 0)
+    throw new InputError(`${folder}: no text, JSON, CSV or HTML files here. Check the folder.`);
+  return documents.flat();
+}
+
+/** Reads a file or a folder in any format that we know. The path "-" is standard input. */
+export function readLocated(path: string, options: ReadOptions = {}): Promise<Located[]> {
+  if (path !== "-" && isFolder(path)) return readFolder(path, options);
+  const name = path === "-" ? "stdin" : path;
+  return readOneFile(path, { ...options, name, id: basename(stemOf(name)) });
+}
+
+export async function readDocuments(path: string, options: ReadOptions = {}): Promise<Document[]> {
+  const onNote = options.onNote ?? ((note: string) => console.warn(`docevents: ${note}`));
+  return (await readLocated(path, { ...options, onNote })).map(({ document }) => document);
 }

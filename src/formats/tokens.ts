@@ -17,6 +17,17 @@ export class TokenText {
     return new TokenText(words.join(" "), tokens);
   }
 
+  /** Finds the tokens in their own text, one after another; undefined if one is not there. */
+  static aligned(text: string, words: readonly string[]): TokenText | undefined {
+    const tokens: { start: number; end: number }[] = [];
+    for (const word of words) {
+      const start = text.indexOf(word, tokens.at(-1)?.end);
+      if (start < 0 || /[\p{L}\p{N}]/u.test(text.slice(tokens.at(-1)?.end, start))) return undefined;
+      tokens.push({ start, end: start + word.length });
+    }
+    return new TokenText(text, tokens);
+  }
+
   /** `end` is exclusive; `what` names the annotation in an error. */
   span(start: number, end: number, what: string): Span {
     if (start < 0 || end > this.tokens.length || start >= end) {

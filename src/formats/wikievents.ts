@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Document, Entity, EntityMention, EventMention, Layer } from "../document/document.js";
 import { entityOf, eventsOf, type MentionCluster, unlinked } from "../document/merge.js";
 import { InputError, quote } from "../errors.js";
-import { validate } from "../files.js";
+import { validate } from "../validation.js";
 import { TokenText } from "./tokens.js";
 
 const offset = z.number().int();
@@ -40,19 +40,9 @@ export interface SideLabels {
 
 /** The tokens' offsets do not index the record's `text`, so the text is rebuilt from the sentences. */
 function rebuildText(sentences: WikiRecord["sentences"]): TokenText {
-  let sentenceStart = 0;
-  const tokens = sentences.flatMap(([words, sentence]) => {
-    let cursor = 0;
-    const placed = words.map(([word]) => {
-      const start = sentence.indexOf(word, cursor);
-      if (start < 0) throw new InputError(`the token ${quote(word)} is not in its sentence. Mend the record.`);
-      cursor = start + word.length;
-      return { start: sentenceStart + start, end: sentenceStart + cursor };
-    });
-    sentenceStart += sentence.length + 2;
-    return placed;
-  });
-  return new TokenText(sentences.map(([, sentence]) => sentence).join("\n\n"), tokens);
+  const text = sentences.map(([, sentence]) => sentence).join("\n\n");
+  const words = sentences.flatMap(([tokens]) => tokens.map(([word]) => word));
+  return TokenText.aligned(text, words) ?? TokenText.joined(words);
 }
 
 /** Each entity mention by its id, with the entity that it belongs to. */

@@ -1,7 +1,7 @@
 import type { WordTokenizer } from "../backbones/tokenizer.js";
 import { type Span, spanOf } from "../document/document.js";
 import { splitSentences } from "../document/sentences.js";
-import { type Range, splitWords, wordRange } from "../document/words.js";
+import { proseWords, type Range, wordRange } from "../document/words.js";
 
 /** A word as the backbone reads it. */
 export interface Pieces {
@@ -45,7 +45,7 @@ export class Passage {
     readonly text: string,
     readonly tokenizer: WordTokenizer,
   ) {
-    this.words = splitWords(text);
+    this.words = proseWords(text);
     this.sentences = splitSentences(text, this.words);
     this.sentenceOf = new Int32Array(this.words.length);
     for (const [index, { start, end }] of this.sentences.entries()) this.sentenceOf.fill(index, start, end);

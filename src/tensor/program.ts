@@ -1,8 +1,8 @@
-import { availableParallelism } from "node:os";
-import type { Tensor as RuntimeTensor } from "onnxruntime-node";
+import type { Tensor as RuntimeTensor } from "onnxruntime-web";
 import { type Floats, floats, type NdArray } from "./array.js";
 import { toOnnx } from "./onnx.js";
 import { int8Product } from "./operators.js";
+import { defaultThreads, loadRuntime } from "./runtime.js";
 import { ShapeError, showShape } from "./shape.js";
 import { constant, input, type Tensor, topologicalOrder } from "./tensor.js";
 
@@ -19,11 +19,7 @@ export interface Program<Name extends string> {
   release(): Promise<void>;
 }
 
-async function loadRuntime(): Promise<typeof import("onnxruntime-node")> {
-  // The runtime reads this once, as it loads, and otherwise reports usage to its maker.
-  process.env.ORT_DISABLE_TELEMETRY = "1";
-  return (await import("onnxruntime-node")).default;
-}
+let loading: ReturnType<typeof loadRuntime> | undefined;
 
 /** Checks the feeds against the inputs, so that a mistake is told in the model's names and not the runtime's. */
 function checkFeeds(inputs: readonly Tensor<"input">[], feeds: Feeds): void {
@@ -51,7 +47,8 @@ async function createProgram<Name extends string>(
   threads: number,
   avoidSaturation: boolean,
 ): Promise<Program<Name>> {
-  const runtime = await loadRuntime();
+  loading ??= loadRuntime();
+  const runtime = await loading;
   const order = topologicalOrder(Object.values(outputs));
   const inputs = order.filter((tensor) => tensor.is("input"));
   const wrap = ({ data, shape }: NdArray): RuntimeTensor => new runtime.Tensor(data as Float32Array, shape);
@@ -104,7 +101,7 @@ let saturates: Promise<boolean> | undefined;
 
 export async function compile<Name extends string>(
   outputs: Record<Name, Tensor>,
-  { threads = Math.min(8, availableParallelism()) }: RuntimeOptions = {},
+  { threads = defaultThreads() }: RuntimeOptions = {},
 ): Promise<Program<Name>> {
   saturates ??= probeSaturation();
   return createProgram(outputs, threads, await saturates);

@@ -1,17 +1,26 @@
-import { getFloat16, setFloat16 } from "@petamoriken/float16";
+import { setFloat16 } from "@petamoriken/float16";
 import { z } from "zod";
 import { InputError } from "../errors.js";
-import { parseJson, validate } from "../files.js";
+import { decodeJson } from "../validation.js";
 import { bytesOf, type NdArray, sizeOf, type Weights } from "./array.js";
 
 const count = z.number().int().nonnegative();
 const entryShape = z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) });
 const headerShape = z.object({ __metadata__: z.record(z.string(), z.string()).optional() }).catchall(entryShape);
 
+let halves: Float32Array | undefined;
+
+/** By a table of all 65,536 values: a library call for each weight would add a second to start-up. */
 function fromHalves(buffer: ArrayBuffer): Float32Array {
-  const view = new DataView(buffer);
-  const values = new Float32Array(buffer.byteLength / 2);
-  for (let index = 0; index < values.length; index++) values[index] = getFloat16(view, 2 * index, true);
+  halves ??= new Float32Array(1 << 16).map((_, bits) => {
+    const exponent = (bits >> 10) & 31;
+    const fraction = (bits & 1023) / 1024;
+    const size = exponent === 0 ? fraction * 2 ** -14 : exponent === 31 ? Infinity : (1 + fraction) * 2 ** (exponent - 15);
+    return bits >> 15 ? -size : size;
+  });
+  const stored = new Uint16Array(buffer);
+  const values = new Float32Array(stored.length);
+  for (let index = 0; index < values.length; index++) values[index] = halves[stored[index]];
   return values;
 }
 
@@ -39,13 +48,11 @@ export interface Safetensors {
 }
 
 /** Reads the arrays whose names pass `wanted`. Half-precision values become fp32. */
-export function decodeSafetensors(file: Buffer, wanted: (name: string) => boolean = () => true): Safetensors {
-  const bodyStart = file.length < 8 ? Infinity : 8 + Number(file.readBigUInt64LE());
+export function decodeSafetensors(file: Uint8Array, wanted: (name: string) => boolean = () => true): Safetensors {
+  const bodyStart =
+    file.length < 8 ? Infinity : 8 + Number(new DataView(file.buffer, file.byteOffset).getBigUint64(0, true));
   if (bodyStart > file.length) throw new InputError("not a safetensors file, or one cut short. Get a fresh copy.");
-  const { __metadata__: metadata = {}, ...entries } = validate(
-    headerShape,
-    parseJson(file.toString("utf8", 8, bodyStart)),
-  );
+  const { __metadata__: metadata = {}, ...entries } = decodeJson(file.subarray(8, bodyStart), headerShape);
   const arrays: Weights = new Map();
   for (const [name, { dtype, shape, data_offsets }] of Object.entries(entries)) {
     if (!wanted(name)) continue;

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { writeFile } from "atomically";
 import { z } from "zod";
 import { at } from "../errors.js";
-import { parseJson, readBytes, validate } from "../files.js";
+import { readBytes } from "../files.js";
 import type { Weights } from "../tensor/array.js";
 import { decodeSafetensors, encodeSafetensors } from "../tensor/safetensors.js";
+import { parseJson, validate } from "../validation.js";
 
 export const CHECKPOINT_FILE = "checkpoint.safetensors";
 const FORMAT_VERSION = 1;

@@ -1,3 +1,4 @@
+import { sumBy } from "../collections.js";
 import { InputError } from "../errors.js";
 import type { Objective } from "../models/objective.js";
 import { seeded, shuffled } from "../random.js";
@@ -31,7 +32,7 @@ export interface Progress {
 export interface LoopOptions extends RuntimeOptions {
   folder: string;
   seed: number;
-  epochs: number;
+  epochs?: number;
   maxMinutes?: number;
   batchTokens: number;
   dropout: number;
@@ -49,6 +50,12 @@ function rateShare(done: number): number {
   return Math.min(done / WARM_UP, (1 - done) / (1 - WARM_UP));
 }
 
+/** Small data needs more passes, to get enough steps. */
+function defaultEpochs(objectives: readonly Objective[], batchTokens: number): number {
+  const steps = sumBy(objectives, (objective) => objective.batches(seeded(0), batchTokens).length);
+  return Math.min(60, Math.max(10, Math.ceil(1000 / steps)));
+}
+
 function copyInto(weights: Weights, source: Weights): void {
   for (const [name, { data }] of source) weights.get(name)?.data.set(data);
 }
@@ -62,7 +69,8 @@ export async function runLoop(
   weights: Weights,
   options: LoopOptions,
 ): Promise<Position> {
-  const { folder, seed, epochs, evaluations, maxMinutes = Infinity } = options;
+  const { folder, seed, evaluations, maxMinutes = Infinity } = options;
+  const epochs = options.epochs ?? defaultEpochs(objectives, options.batchTokens);
   const steps: Step[] = [];
   for (const [index, objective] of objectives.entries()) {
     steps.push(await compileStep(objective, weights, { ...options, random: seeded(seed, index) }));

@@ -19,7 +19,10 @@ export const settingsShape = z.strictObject({
   /** Low-rank adapters over frozen int8 weights, or every weight in fp32. */
   method: z.enum(["lora", "full"]).default("lora"),
   rank: size.default(16),
-  epochs: size.default(12),
+  /** The default is 10, or up to 60 where the data is small. */
+  epochs: size.optional(),
+  /** The share of the training documents that become dev, where none is given. */
+  holdOut: z.number().min(0).max(0.5).default(0.1),
   maxMinutes: rate.optional(),
   seed: z.number().int().default(1),
   /** The peak for adapters and heads, and the peak for pretrained weights in full fine-tuning. */
@@ -29,7 +32,7 @@ export const settingsShape = z.strictObject({
   dropout: z.number().min(0).lt(1).default(0.1),
   /** The share of steps that, by the end, link the tagger's spans and not the gold ones. 0 is the paper's -SchSamp. */
   sampling: z.number().min(0).max(1).default(0.5),
-  evaluations: size.default(6),
+  evaluations: size.default(4),
   /** Overrides of what is otherwise taken from the paper or the data. */
   tagger: taggerConfigShape.partial().default({}),
   deeia: deeiaConfigShape.omit({ slots: true }).partial().default({}),

@@ -4,7 +4,7 @@ import { withFp32Backbone } from "../backbones/quantize.js";
 import { type Document, mentionsOf } from "../document/document.js";
 import { checkEvents, entityTypesIn, inferSchema, type Schema } from "../document/schema.js";
 import { at } from "../errors.js";
-import { modelFolder } from "../extractor/load.js";
+import { findModel } from "../extractor/load.js";
 import type { Model } from "../models/model.js";
 import { readModel } from "../models/store.js";
 import type { Settings } from "./settings.js";
@@ -45,7 +45,7 @@ export async function startingModel(
     return { ...backbone, config: { schema, backbone: config, provenance: { backbone: settings.backbone } } };
   }
 
-  const earlier = await readModel(modelFolder(settings.from), options);
+  const earlier = await readModel(await findModel(settings.from), options);
   const weights = withFp32Backbone(earlier.weights);
   const { backbone, provenance, schema: own } = earlier.config;
   const sameSchema = given ? JSON.stringify(given.eventTypes) === JSON.stringify(own.eventTypes) : true;

@@ -4,13 +4,13 @@ import { calibrate, withInt8Backbone } from "../backbones/quantize.js";
 import { sumBy } from "../collections.js";
 import { type Document, mentionsOf, withLayers } from "../document/document.js";
 import { type DocumentInput, parseDocument } from "../document/parse.js";
-import { type SchemaInput, schemaShape } from "../document/schema.js";
+import { schemaShape } from "../document/schema.js";
+import type { SchemaInput } from "../document/typed.js";
 import { at, InputError } from "../errors.js";
 import { evaluate } from "../extractor/evaluate.js";
 import { Extractor } from "../extractor/extractor.js";
 import { Runner } from "../extractor/runner.js";
 import { findSpans } from "../extractor/tagging.js";
-import { validate } from "../files.js";
 import { fingerprint } from "../hashes.js";
 import { goldSpans } from "../models/extractive/gold.js";
 import { taggerConfigFor } from "../models/extractive/tagger-config.js";
@@ -18,9 +18,12 @@ import { cutTaggerWindows } from "../models/extractive/windows.js";
 import type { Model } from "../models/model.js";
 import type { Example } from "../models/objective.js";
 import { Passage } from "../models/passage.js";
-import { type Storage, saveModel } from "../models/store.js";
+import { saveModel } from "../models/store.js";
+import type { Storage } from "../models/stored.js";
 import { seeded, shuffled } from "../random.js";
 import type { RuntimeOptions } from "../tensor/program.js";
+import { validate } from "../validation.js";
+import { holdOut } from "./hold-out.js";
 import { type DevScore, type Progress, runLoop } from "./loop.js";
 import { planTraining } from "./prepare.js";
 import { checkFolder, claimFolder } from "./run-folder.js";
@@ -31,7 +34,7 @@ const CALIBRATION_WINDOWS = 12;
 
 export interface TrainOptions extends RuntimeOptions, DownloadOptions {
   train: readonly DocumentInput[];
-  /** The best checkpoint on these documents is kept. Without them, the last one is. */
+  /** The best checkpoint on these documents is kept. The default is a held-out part of `train`. */
   dev?: readonly DocumentInput[];
   /** A new or empty folder, or that of a run to resume. */
   out: string;
@@ -94,13 +97,21 @@ export async function train(options: TrainOptions): Promise<void> {
   const { out, threads, storage = "int8" } = options;
   const settings = validate(settingsShape, options.settings ?? {});
   const schema = options.schema && validate(schemaShape, options.schema);
-  const [training, dev] = (["train", "dev"] as const).map((split) =>
+  const [given, givenDev] = (["train", "dev"] as const).map((split) =>
     withLayers(
       (options[split] ?? []).map((input, index) => at(`${split}[${index}]`, () => parseDocument(input, `${index}`))),
     ),
   );
-  const run = { ...settings, train: fingerprint(training), dev: fingerprint(dev), schema: fingerprint(schema ?? null) };
+  const run = {
+    ...settings,
+    train: await fingerprint(given),
+    dev: await fingerprint(givenDev),
+    schema: await fingerprint(schema ?? null),
+  };
   await checkFolder(out, run);
+  const [training, dev] = options.dev ? [given, givenDev] : holdOut(given, settings);
+  if (!options.dev && dev.length > 0)
+    options.onNote?.(`${dev.length} of ${given.length} documents are held out as dev`);
 
   const start = await startingModel(settings, schema, training, dev, options);
   const { weights, tokenizer } = start;

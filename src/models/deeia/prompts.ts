@@ -1,5 +1,6 @@
 import type { WordTokenizer } from "../../backbones/tokenizer.js";
-import { type EventType, type Schema, shortType, templateParts } from "../../document/schema.js";
+import { type EventType, type Schema, templateParts } from "../../document/schema.js";
+import { shortType } from "../../document/type-names.js";
 import { splitWords } from "../../document/words.js";
 import { type Pieces, piecesOf } from "../passage.js";
 import type { DeeiaConfig } from "./config.js";

@@ -42,7 +42,7 @@ export function describeEvents<T extends Mention & { arguments: readonly (Range 
     const { start, end } = passage.sentences[trigger.sentence];
     const around = (back: number, ahead: number): string[] =>
       wordsOf(passage, { start: Math.max(start, trigger.start - back), end: Math.min(end, trigger.start + ahead) });
-    const path = schema.eventTypes[trigger.type].name.split(".");
+    const path = schema.eventTypes[trigger.type].name.split(/[.:]/);
     const orderInFamily = seen.get(familyOf({ path })) ?? 0;
     seen.set(familyOf({ path }), orderInFamily + 1);
     return Object.assign(trigger, {

@@ -28,6 +28,7 @@ export interface Mention extends TypedRange {
   /** In lower case. */
   words: string[];
   wording: string;
+  inCapitals: boolean;
   form: (typeof FORMS)[keyof typeof FORMS];
   /** An index into PRONOUNS, or -1. */
   pronoun: number;
@@ -51,15 +52,19 @@ export function describeMentions<T extends TypedRange>(passage: Passage, ranges:
     const spelled = indicesOf(range).map((word) => passage.words[word].text);
     const pronoun = spelled[0] === "US" ? -1 : (PRONOUN_GROUPS.get(wording) ?? -1);
     const form = pronoun >= 0 ? FORMS.pronoun : spelled.some((word) => proper.has(word)) ? FORMS.name : FORMS.noun;
-    return { ...range, order, sentence: passage.sentenceOf[range.start], words, wording, form, pronoun };
+    const inCapitals = !/\p{Ll}/u.test(spelled.join(""));
+    return { ...range, order, inCapitals, sentence: passage.sentenceOf[range.start], words, wording, form, pronoun };
   });
 }
 
-/** A name before a noun before a pronoun, and of those the longest. */
+/** "Syrian" and "Lebanese" are longer than their countries' names, and say less. */
+const DEMONYM = /^\p{L}+(ian|ican|ese|ish|[lnq]i)s?$/u;
+
+/** A name before a noun before a pronoun; of those the longest; and not a dateline's capitals if there is a choice. */
 export function mostInformative<T extends Mention>(mentions: readonly T[]): T {
   const best = maxBy(mentions, ({ form }) => form).form;
   return maxBy(
     mentions.filter(({ form }) => form === best),
-    ({ wording }) => wording.length,
+    ({ wording, inCapitals }) => (best === FORMS.name && DEMONYM.test(wording) ? 0 : wording.length) - Number(inCapitals) / 2,
   );
 }

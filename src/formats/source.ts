@@ -1,0 +1,48 @@
+import type { Document } from "../document/document.js";
+import { at, InputError } from "../errors.js";
+
+/** A document, and the file and line that it came from. */
+export interface Located {
+  document: Document;
+  place: string;
+}
+
+export interface ReadOptions {
+  /** The CSV column or JSON field that holds the text. */
+  textColumn?: string;
+  /** Told of anything in the input that is left out. */
+  onNote?(note: string): void;
+  /** With this, a bad record is handed over and the rest are still read. */
+  onError?(error: InputError): void;
+}
+
+/** A file that is being read. */
+export interface Source extends ReadOptions {
+  /** What messages call it. */
+  name: string;
+  /** What its documents' ids begin with, where they have none of their own. */
+  id: string;
+}
+
+/** Reads one record. Its error gets the place, and stops the reading unless the reader collects errors. */
+export function attempt<T>({ onError }: ReadOptions, place: string, read: () => T): T[] {
+  try {
+    return [at(place, read)];
+  } catch (error) {
+    if (!(onError && error instanceof InputError)) throw error;
+    onError(error);
+    return [];
+  }
+}
+
+export function plainDocument(id: string, text: string, meta: Record<string, unknown> = {}): Document {
+  return { id, text, ...(Object.keys(meta).length > 0 && { meta }), entities: [], events: [] };
+}
+
+export const LINE_END = /\r\n|\n|\r/;
+
+/** Finds a column or field by its name, whatever its letter case and the spaces around it. */
+export function findName(names: readonly string[], wanted: string): string | undefined {
+  const plain = (name: string): string => name.trim().toLowerCase();
+  return names.find((name) => name === wanted) ?? names.find((name) => plain(name) === plain(wanted));
+}

@@ -1,0 +1,148 @@
+// Annotation tools keep typed regions of text, and links between them. brat and Label Studio both convert through this.
+import { groupBy, maxBy } from "../collections.js";
+import {
+  type Document,
+  type EntityMention,
+  type EventMention,
+  type Span,
+  spanKey,
+  spanOf,
+} from "../document/document.js";
+import { entityFinder, entityOf, eventsOf } from "../document/merge.js";
+import { InputError, quote } from "../errors.js";
+import type { Offsets } from "./offsets.js";
+
+/** Every region needs a type, so these stand for an entity that has none and an argument that is no entity. */
+export const UNTYPED_ENTITY = "Untyped-entity";
+export const BARE_ARGUMENT = "Argument-span";
+
+export interface Region {
+  id: string;
+  type: string;
+  span: Span;
+  /** Whether it is its entity's most informative mention. */
+  isName?: boolean;
+}
+
+export interface StandoffEvent extends Region, Pick<EventMention, "attributes"> {
+  core?: boolean;
+  /** Each target is the id of a region or of an event. */
+  arguments: { role: string; target: string }[];
+}
+
+export interface Standoff {
+  regions: Region[];
+  events: StandoffEvent[];
+  /** Groups of ids that corefer. Groups may overlap. */
+  same: string[][];
+}
+
+const squeezed = (text: string): string => text.replace(/\s|\\[nr]/g, "");
+
+/** The span of a tool's `pieces`, by the first way of counting under which they spell `stated`. */
+export function locate(text: string, counts: readonly Offsets[], pieces: readonly number[][], stated?: string): Span {
+  const readings = counts
+    .map((offsets) => pieces.map(([start, end]) => spanOf(text, offsets.toOurs(start) ?? 0, offsets.toOurs(end) ?? 0)))
+    .filter((parts, way) =>
+      parts.every(({ start, end }, at) => start < end && counts[way].toOurs(pieces[at][0]) !== undefined),
+    );
+  const spelling = (parts: Span[]): string => parts.map((part) => part.text).join(" ");
+  const parts =
+    readings.find((reading) => spelling(reading) === stated) ??
+    readings.find((reading) => !stated || squeezed(spelling(reading)) === squeezed(stated));
+  if (!parts) {
+    const found =
+      readings.length > 0 ? `is ${quote(spelling(readings[0]))}, not ${quote(stated)}` : "is outside the text";
+    throw new InputError(`the span ${pieces.join(";").replaceAll(",", "-")} ${found}. Mend its offsets.`);
+  }
+  const whole = spanOf(text, Math.min(...parts.map(({ start }) => start)), Math.max(...parts.map(({ end }) => end)));
+  return parts.length > 1 ? { ...whole, fragments: parts.map(({ start, end }) => ({ start, end })) } : whole;
+}
+
+function clustersOf<T extends Region>(items: readonly T[], same: readonly string[][]): T[][] {
+  const parents = new Map<string, string>();
+  const rootOf = (id: string): string => {
+    let root = id;
+    while (parents.has(root)) root = parents.get(root) as string;
+    return root;
+  };
+  for (const [first, ...others] of same) {
+    for (const other of others) if (rootOf(other) !== rootOf(first)) parents.set(rootOf(other), rootOf(first));
+  }
+  return [...groupBy(items, ({ id }) => rootOf(id)).values()];
+}
+
+export function fromStandoff({ regions, events, same }: Standoff): Pick<Document, "entities" | "events"> {
+  const entityIds = new Map<string, string>();
+  const entities = clustersOf(
+    regions.filter(({ type }) => type !== BARE_ARGUMENT),
+    same,
+  ).map((members, index) => {
+    for (const { id } of members) entityIds.set(id, `e${index + 1}`);
+    const mentions = members.map(
+      ({ span, type }): EntityMention => ({ ...span, ...(type !== UNTYPED_ENTITY && { type }) }),
+    );
+    const name = members.find(({ isName }) => isName) ?? maxBy(members, ({ span }) => span.text.length);
+    return entityOf(`e${index + 1}`, mentions, name.span);
+  });
+
+  const clusters = clustersOf(events, same);
+  const eventIds = new Map(clusters.flatMap((members, index) => members.map(({ id }) => [id, `v${index + 1}`])));
+  const spans = new Map([...regions, ...events].map(({ id, span }) => [id, span]));
+  const mentionOf = ({ id, type, span: trigger, attributes, arguments: links }: StandoffEvent): EventMention => ({
+    type,
+    trigger,
+    ...(attributes && { attributes }),
+    arguments: links.map(({ role, target }) => {
+      const span = spans.get(target);
+      if (!span)
+        throw new InputError(`the ${role} of ${id} is ${quote(target)}, which is not defined. Add or unlink it.`);
+      const [entity, event] = [entityIds.get(target), eventIds.get(target)];
+      return { role, ...(entity && { entity }), ...(event && { event }), ...span };
+    }),
+  });
+  const marksCore = events.some(({ core }) => core);
+  const linked = clusters.map((members) => ({
+    ...(marksCore && { core: members.some(({ core }) => core) }),
+    mentions: members.map(mentionOf),
+  }));
+  return { entities, events: eventsOf(linked, entities) };
+}
+
+function bareSpan({ start, end, text, fragments }: Span): Span {
+  return { start, end, text, ...(fragments && { fragments }) };
+}
+
+export function toStandoff(document: Document): Standoff {
+  const standoff: Standoff = { regions: [], events: [], same: [] };
+  const ids = new Map<string, string>();
+  const addRegion = (owner: string, type: string, span: Span, isName?: boolean): string => {
+    const id = `T${standoff.regions.length + 1}`;
+    standoff.regions.push({ id, type, span: bareSpan(span), isName });
+    ids.set(`${owner} ${spanKey(span)}`, id);
+    return id;
+  };
+  for (const { id, type, name, mentions } of document.entities) {
+    const isName = (span: Span): boolean => mentions.length > 1 && spanKey(span) === spanKey(name);
+    standoff.same.push(
+      mentions.map((span) => addRegion(`entity ${id}`, span.type ?? type ?? UNTYPED_ENTITY, span, isName(span))),
+    );
+  }
+
+  const mentions = document.events.flatMap((event) => event.mentions.map((mention) => ({ event, mention })));
+  const numbered = mentions.map((item, index) => ({ ...item, id: `E${index + 1}` }));
+  for (const { event, mention, id } of numbered) ids.set(`event ${event.id} ${spanKey(mention.trigger)}`, id);
+  for (const members of groupBy(numbered, ({ event }) => event).values())
+    standoff.same.push(members.map(({ id }) => id));
+
+  const findEntity = entityFinder(document.entities);
+  standoff.events = numbered.map(({ id, event, mention }) => ({
+    ...{ id, type: mention.type, span: bareSpan(mention.trigger), core: event.core, attributes: mention.attributes },
+    arguments: mention.arguments.map((argument) => {
+      const owner = argument.event ? `event ${argument.event}` : `entity ${findEntity(argument)?.id}`;
+      const known = ids.get(`${owner} ${spanKey(argument)}`) ?? ids.get(`bare ${spanKey(argument)}`);
+      return { role: argument.role, target: known ?? addRegion("bare", BARE_ARGUMENT, argument) };
+    }),
+  }));
+  return { ...standoff, same: standoff.same.filter(({ length }) => length > 1) };
+}

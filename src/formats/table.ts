@@ -1,0 +1,130 @@
+import { parse } from "csv-parse/sync";
+import { maxBy, sumBy } from "../collections.js";
+import { InputError, quote } from "../errors.js";
+import { attempt, findName, type Located, plainDocument, type Source } from "./source.js";
+
+const DELIMITERS = [",", ";", "\t", "|"];
+const TEXT_NAMES = [
+  "text",
+  "full_text",
+  "full text",
+  "article_text",
+  "body",
+  "content",
+  "article",
+  "story",
+  "sentence",
+];
+/** How far down a header is sought, and how many rows judge a delimiter. */
+const SAMPLE_ROWS = 50;
+
+interface Row {
+  cells: string[];
+  line: number;
+}
+
+function rowsOf(text: string, delimiter: string, sample = false): Row[] {
+  const rows: Row[] = [];
+  let line = 1;
+  parse(text, {
+    ...{ delimiter, record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true, ltrim: true },
+    ...(sample && { to: SAMPLE_ROWS, skip_records_with_error: true }),
+    on_record(cells: string[]) {
+      if (cells.some((cell) => cell.trim())) rows.push({ cells, line });
+      line += 1 + sumBy(cells, (cell) => cell.match(/\r\n|\n|\r/g)?.length ?? 0);
+      return null;
+    },
+  });
+  return rows;
+}
+
+const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim()).length;
+
+function namedColumn({ cells }: Row, textColumn?: string): number {
+  const names = (textColumn ? [textColumn] : TEXT_NAMES).flatMap((name) => findName(cells, name) ?? []);
+  // "text" settles it; two of the other names do not.
+  const settled = names.length === 1 || names[0]?.trim().toLowerCase() === "text";
+  return settled ? cells.indexOf(names[0]) : -1;
+}
+
+/** The one column that holds prose, under a short name. */
+function proseColumn(header: Row, body: readonly Row[]): number {
+  const lengths = header.cells.map((_, column) => sumBy(body, ({ cells }) => cells[column]?.length ?? 0) / body.length);
+  const [longest, second = 0] = lengths.toSorted((a, b) => b - a);
+  const column = lengths.indexOf(longest);
+  const isName = /^[^.!?]{1,30}$/.test(header.cells[column]?.trim() ?? "");
+  return isName && longest >= 30 && longest >= 3 * second ? column : -1;
+}
+
+/** The header is the first row that names the text column or, failing that, the first that is not a short title. */
+function findHeader(rows: readonly Row[], textColumn?: string): { at: number; column: number } {
+  const sample = rows.slice(0, SAMPLE_ROWS);
+  const widest = Math.max(...sample.map(filled));
+  const isWide = (row: Row): boolean => 2 * filled(row) > widest;
+  const named = sample.flatMap((row, index) => (namedColumn(row, textColumn) >= 0 ? index : []));
+  const at = named.find((index) => isWide(sample[index])) ?? named[0] ?? sample.findIndex(isWide);
+  if (named.length > 0) return { at, column: namedColumn(rows[at], textColumn) };
+  return { at, column: textColumn || at < 0 ? -1 : proseColumn(rows[at], rows.slice(at + 1)) };
+}
+
+/** The delimiter under which the header has a text column and the most rows fit it. */
+function delimiterOf(text: string, textColumn?: string): string {
+  return maxBy(DELIMITERS, (delimiter) => {
+    const rows = rowsOf(text, delimiter, true);
+    const { at, column } = findHeader(rows, textColumn);
+    const width = rows[at]?.cells.length ?? 0;
+    const fitting = rows.slice(at).filter(({ cells }) => cells.length === width).length / (rows.length - at) || 0;
+    // Under the wrong delimiter, a quoted cell does not end where its quotes do, and so keeps them.
+    const strayQuotes = rows.some(({ cells }) => cells.some((cell) => /^"[^"]*"[,;\t|]/.test(cell)));
+    const isNamed = at >= 0 && namedColumn(rows[at], textColumn) >= 0;
+    return 4 * Number(isNamed) + Number(width > 1) + fitting + Number(column >= 0) / 2 - 2 * Number(strayQuotes);
+  });
+}
+
+/** One document for each row of a CSV or TSV file. The other columns go to `meta`. */
+export function fromTable(content: string, source: Source): Located[] {
+  const { name, textColumn } = source;
+  const [, stated] = /^"?sep=(.)"?\r?$/im.exec(content.slice(0, 9)) ?? [];
+  const text = stated ? content.replace(/^.*/, "") : content;
+  let rows: Row[];
+  try {
+    rows = rowsOf(text, stated ?? delimiterOf(text, textColumn));
+  } catch (error) {
+    throw new InputError(`${name}: ${(error as Error).message}. Close the quote, or double it inside a cell.`);
+  }
+  if (rows.length === 0) return [];
+
+  const { at, column } = findHeader(rows, textColumn);
+  const header = rows[at].cells.map((cell) => cell.trim());
+  if (column < 0) {
+    const problem = textColumn
+      ? `no column is called ${quote(textColumn)}`
+      : "it is not clear which column holds the text";
+    throw new InputError(
+      `${name}:${rows[at].line}: ${problem}. Name one of ${quote(header)} with --text-column, or add a header row.`,
+    );
+  }
+  if (header.filter((cell) => cell === header[column]).length > 1) {
+    throw new InputError(`${name}:${rows[at].line}: two columns are called ${quote(header[column])}. Rename one.`);
+  }
+  if (at > 0) source.onNote?.(`${name}: left out ${at} row(s) above the header on line ${rows[at].line}`);
+  const idColumn = header.indexOf(findName(header, "id") ?? "id");
+
+  return rows.slice(at + 1).flatMap(({ cells, line }, index) =>
+    attempt(source, `${name}:${line}`, () => {
+      if (cells.length <= column || cells.slice(header.length).some((cell) => cell.trim())) {
+        throw new InputError(
+          `this row has ${cells.length} cells, and the header ${header.length}. Put quotes around a cell that holds the separator.`,
+        );
+      }
+      const others = header.flatMap((title, place) => {
+        if (place === column || place === idColumn || !(title || cells[place])) return [];
+        return [
+          [title && header.indexOf(title) === place ? title : `${title || "column"} ${place + 1}`, cells[place] ?? ""],
+        ];
+      });
+      const id = cells[idColumn]?.trim() || `${source.id}-${index + 1}`;
+      return { document: plainDocument(id, cells[column], Object.fromEntries(others)), place: `${name}:${line}` };
+    }),
+  );
+}

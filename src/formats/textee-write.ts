@@ -1,0 +1,41 @@
+import type { Document } from "../document/document.js";
+import { splitWords, wordRange } from "../document/words.js";
+import { toStandoff } from "./standoff.js";
+
+/** One TextEE window that holds the whole document. Tokens are our words, cut again where a span ends inside one. */
+export function toTextEe(document: Document): object {
+  const { id, text } = document;
+  const { regions, events } = toStandoff(document);
+  const cuts = new Set([...regions, ...events].flatMap(({ span }) => [span.start, span.end]));
+  const tokens = splitWords(text).flatMap(({ start, end }) => {
+    const inner = Array.from({ length: end - start - 1 }, (_, step) => start + step + 1).filter((offset) =>
+      cuts.has(offset),
+    );
+    return [start, ...inner].map((from, index) => ({ start: from, end: inner[index] ?? end }));
+  });
+  const placed = new Map(
+    [...regions, ...events].map((region) => [region.id, { text: region.span.text, ...wordRange(tokens, region.span) }]),
+  );
+  return {
+    doc_id: id,
+    wnd_id: id,
+    text,
+    tokens: tokens.map(({ start, end }) => text.slice(start, end)),
+    entity_mentions: regions.map((region) => ({
+      id: `${id}-${region.id}`,
+      entity_type: region.type,
+      ...placed.get(region.id),
+    })),
+    event_mentions: events.map((event) => ({
+      id: `${id}-${event.id}`,
+      event_type: event.type,
+      trigger: placed.get(event.id),
+      arguments: event.arguments.map(({ role, target }) => ({
+        entity_id: `${id}-${target}`,
+        role,
+        ...placed.get(target),
+      })),
+    })),
+    lang: "en",
+  };
+}

@@ -1,0 +1,57 @@
+import type { Document } from "../document/document.js";
+import { fromBrat } from "./brat-read.js";
+import { toBrat } from "./brat-write.js";
+import { toCsv } from "./csv-write.js";
+import { fromJson } from "./json.js";
+import { toLabelStudio } from "./label-studio-write.js";
+import { lossesBetween } from "./losses.js";
+import { toTextEe } from "./textee-write.js";
+
+export interface Written {
+  /** One file's content, or a folder's files by name. */
+  content: string | ReadonlyMap<string, string>;
+  /** A second file that belongs beside the first, with this extension. */
+  companion?: { extension: string; content: string };
+  /** What the format could not hold. */
+  losses: string[];
+}
+
+export const jsonLine = (record: object): string => `${JSON.stringify(record)}\n`;
+
+/** Losses are found by reading the output back, so that none can go unreported. */
+function checkedJson(documents: readonly Document[], content: string): Written {
+  const copies = fromJson(content, { name: "the output", id: "" }).map(({ document }) => document);
+  return { content, losses: lossesBetween(documents, copies) };
+}
+
+const WRITERS = {
+  jsonl: (documents) => ({ content: documents.map(jsonLine).join(""), losses: [] }),
+  textee: (documents) => checkedJson(documents, documents.map(toTextEe).map(jsonLine).join("")),
+  "label-studio"(documents) {
+    const { tasks, config } = toLabelStudio(documents);
+    return { ...checkedJson(documents, tasks), companion: { extension: ".config.xml", content: config } };
+  },
+  brat(documents) {
+    const { files, stems } = toBrat(documents);
+    const copies = documents.map(({ text }, index) => {
+      const name = `${stems[index]}.ann`;
+      const annotations = new Map([[name, files.get(name) ?? ""]]);
+      return fromBrat({ text, annotations, visualConf: files.get("visual.conf") }, { name, id: stems[index] });
+    });
+    return { content: files, losses: lossesBetween(documents, copies) };
+  },
+  csv(documents) {
+    const eventless = documents.filter(({ events }) => events.length === 0).length;
+    const losses = ["the full text", "entity mentions", "all but each event's first trigger"];
+    return {
+      content: toCsv(documents),
+      losses: eventless > 0 ? [...losses, `documents with no events (${eventless})`] : losses,
+    };
+  },
+} satisfies Record<string, (documents: readonly Document[]) => Written>;
+
+export type Format = keyof typeof WRITERS;
+
+export function formatDocuments(documents: readonly Document[], format: Format): Written {
+  return WRITERS[format](documents);
+}

@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import type { Document } from "../document/document.js";
+import { escapeMarkup } from "../markup.js";
+
+/** The build bundles the files of client/ into dist/bundles. */
+const bundle = (name: string): string => readFileSync(new URL(`../../dist/bundles/${name}`, import.meta.url), "utf8");
+const allow = (content: string): string => `'sha256-${createHash("sha256").update(content).digest("base64")}'`;
+
+/** One file with its script and style inside. Its policy lets nothing else run or load. */
+function page(title: string, body: string, scriptName: string, connect: string): string {
+  const [script, style] = [bundle(scriptName), bundle("viewer.css")];
+  const policy = `default-src 'none'; script-src ${allow(script)}; style-src ${allow(style)}; connect-src ${connect}`;
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<title>${escapeMarkup(title)}</title>
+<style>${style}</style>
+</head>
+<body>
+${body}
+<div id="viewer"><noscript>This page needs JavaScript.</noscript></div>
+<script>${script}</script>
+</body>
+</html>
+`;
+}
+
+/** A self-contained page that shows the documents' events. */
+export function viewerPage(documents: readonly Document[]): string {
+  // With no "<" in it, the data cannot close its element.
+  const data = JSON.stringify(documents).replaceAll("<", "\\u003c");
+  const title = `Events in ${documents.length === 1 ? documents[0].id : `${documents.length} documents`}`;
+  return page(title, `<script type="application/json" id="documents">${data}</script>`, "saved-page.js", "'none'");
+}
+
+/** The server's page: a box for text above the same viewer. */
+export function pastePage(needsToken: boolean): string {
+  const token = needsToken ? '<label>Token <input type="password" name="token" required></label>' : "";
+  const form = `<form>
+<textarea name="text" rows="7" aria-label="Text" placeholder="Paste a news story" required></textarea>
+${token}<button>Find events</button><output></output>
+</form>`;
+  return page("docevents", form, "server-page.js", "'self'");
+}

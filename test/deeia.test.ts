@@ -5,6 +5,7 @@ import { mentionsOf } from "../src/document/document.js";
 import { parseDocument } from "../src/document/parse.js";
 import { inferSchema } from "../src/document/schema.js";
 import { deeiaConfigFor } from "../src/models/deeia/config.js";
+import { chooseArguments, splitAtEntities } from "../src/models/deeia/decode.js";
 import { deeia } from "../src/models/deeia/deeia.js";
 import { deeiaFeeds } from "../src/models/deeia/feeds.js";
 import { layOut } from "../src/models/deeia/layout.js";
@@ -103,6 +104,13 @@ test("the loss takes the likeliest assignment of a role's arguments to its slots
   expect(await lossWhen([0, 1])).toBeCloseTo(0);
   expect(await lossWhen([1, 0])).toBeCloseTo(0);
   expect(await lossWhen([0, 0])).toBeCloseTo(18 / 3);
+});
+
+test("votes add up, a word gets one role, and a vote that bridges two entities goes to both", () => {
+  const vote = (role, start, end, score) => ({ role, start, end, score });
+  const entityAt = new Map([1, 3].map((start) => [start, { start, end: start + 1 }]));
+  const votes = [vote("Victim", 1, 4, 0.25), vote("Victim", 3, 4, 0.5), vote("Place", 3, 4, 0.625), vote("Place", 6, 8, 0.5)];
+  expect(chooseArguments(votes.flatMap((one) => splitAtEntities(one, entityAt)), 0.4)).toEqual([vote("Victim", 3, 4, 0.75), votes[3]]);
 });
 
 describe("dynamic windows", () => {

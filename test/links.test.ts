@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { loadBackbone } from "../src/backbones/checkpoint.js";
-import { LAYERS, withLayers } from "../src/document/document.js";
+import { withLayers } from "../src/document/document.js";
 import { parseDocument } from "../src/document/parse.js";
 import { inferSchema } from "../src/document/schema.js";
 import { evaluate, loadExtractor } from "../src/index.js";
@@ -29,7 +29,7 @@ const examples = gold.map((document) => ({ document, passage: new Passage(docume
 const SMALL = { layers: 1, width: 16, pairWidth: 8 };
 
 function objectiveWith(sampling) {
-  const setup = { config: { ...linksConfigFor(new Set(LAYERS)), ...SMALL }, schema, reach: 0, sampling };
+  const setup = { config: { ...linksConfigFor(gold), ...SMALL }, schema, reach: 0, sampling };
   return jointObjective(examples.slice(0, 1), backbone.config, taggerConfigFor(backbone.config), setup);
 }
 

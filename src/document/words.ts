@@ -25,11 +25,21 @@ export function splitWords(text: string): Span[] {
   }));
 }
 
-// Markdown's heading, quote and list marks, its emphasis and rules, and all of a link but its text.
-const MARKUP =
-  /^ {0,3}(?:#{1,6} |(?:> ?)+|[-+] |[-=]{3,}$)|[*`]+|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|!?\[(?=[^[\]]{0,300}\]\()|\]\([^()\s]{0,2000}(?: "[^"]{0,300}")?\)/gmu;
+const MARKUP = new RegExp(
+  [
+    // Markdown's headings, quotes, lists and rules; its emphasis; and all of a link but its text.
+    /^ {0,3}(?:#{1,6} |(?:> ?)+|[-+] |[-=]{3,}$)/u,
+    /[*`]+|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u,
+    /!?\[(?=[^[\]]{0,300}\]\()|\]\([^()\s]{0,2000}(?: "[^"]{0,300}")?\)/u,
+    // A terminal's colour codes.
+    /(?!\s)\p{Cc}\[[\d;]{1,20}m/u,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gmu",
+);
 
-/** The words that a model reads: those of `splitWords`, less any Markdown. */
+/** The words that a model reads: those of `splitWords`, less any markup. */
 export function proseWords(text: string): Span[] {
   return splitWords(text.replace(MARKUP, (markup) => " ".repeat(markup.length)));
 }

@@ -3,7 +3,7 @@ import { mentionsOf } from "../document/document.js";
 import { eventTypeOf } from "../document/schema.js";
 import { indicesOf } from "../document/words.js";
 import { InputError } from "../errors.js";
-import { chooseArguments, type FoundArgument } from "../models/deeia/decode.js";
+import { chooseArguments, type FoundArgument, splitAtEntities } from "../models/deeia/decode.js";
 import type { Prompt } from "../models/deeia/prompts.js";
 import type { TypedRange } from "../models/extractive/bio.js";
 import { entityAntecedents } from "../models/extractive/entity-pairs.js";
@@ -67,10 +67,11 @@ export async function analyse(
   const bySlots = deeia ? await findArguments(runner, passage, queries, deeia) : [];
   const roleWeight = links?.roleWeight == null ? 0 : deeia ? links.roleWeight : 1;
   const byPairs = linker && roleWeight > 0 ? await linker.roles(triggers, entities, deeia?.contextSentences ?? 0) : [];
+  const mentionAt = new Map(roleWeight > 0 ? entities.flatMap((span) => indicesOf(span).map((word) => [word, span])) : []);
   for (const [index, trigger] of triggers.entries()) {
     const weighted = (votes: FoundArgument[] = [], weight: number): FoundArgument[] =>
       votes.map((vote) => ({ ...vote, score: weight * vote.score }));
-    const votes = [...weighted(bySlots[index], 1 - roleWeight), ...weighted(byPairs[index], roleWeight)];
+    const votes = [...weighted(bySlots[index], 1 - roleWeight).flatMap((vote) => splitAtEntities(vote, mentionAt)), ...weighted(byPairs[index], roleWeight)];
     trigger.arguments = chooseArguments(votes, deeia?.threshold ?? 0.5);
   }
   if (!linker) return { entities: alone(entities), events: triggers.map((trigger) => ({ triggers: [trigger] })) };

@@ -53,7 +53,10 @@ export function checkedText(bytes: Buffer): string {
   if (bytes.length > constants.MAX_STRING_LENGTH)
     throw new InputError("it is over 500 MB. Split it into smaller files.");
   const text = decodeText(bytes);
-  if (text.includes("\0")) {
+  // A stray NUL, as some exports leave, does not make a file binary.
+  const opening = text.slice(0, 8000);
+  const controls = opening.match(/[^\P{Cc}\s\x7f-\x9f]/gu)?.length ?? 0;
+  if (controls > Math.max(1, opening.length / 20)) {
     throw new InputError("this is a binary file, or UTF-16 without a byte order mark. Save it as plain text in UTF-8.");
   }
   return text;

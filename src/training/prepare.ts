@@ -75,7 +75,7 @@ export function planTraining(examples: readonly Example[], start: Model, setting
   };
   const tagger = configure("tagger", () => taggerConfigFor(backbone));
   const deeia = configure("deeia", () => deeiaConfigFor(schema, backbone, withArguments));
-  const links = configure("links", () => linksConfigFor(layers));
+  const links = configure("links", () => linksConfigFor(examples.map(({ document }) => document)));
   const plan: Plan = { config: { ...start.config, tagger, deeia, links }, objectives: [], notes: [] };
   if (links && !tagger)
     throw new InputError("links need a tagger. Train with --task all, or --from a model that has one.");

@@ -43,6 +43,16 @@ export function decodeSlots<Q extends Query>(
   return votes;
 }
 
+/**
+ * A slot picks its start and its end apart, so where it is torn between two arguments it may span both, as in
+ * "people and wounding shoppers". If arguments are entity mentions, such a vote goes to the mention at each end.
+ */
+export function splitAtEntities(vote: FoundArgument, entityAt: ReadonlyMap<number, Range>): FoundArgument[] {
+  const [first, last] = [entityAt.get(vote.start), entityAt.get(vote.end - 1)];
+  const bridges = first && last && first.end < last.start;
+  return bridges ? [first, last].map(({ start, end }) => ({ ...vote, start, end })) : [vote];
+}
+
 /** One event's arguments, in the order of the text. Votes for a span and role add up, and a word gets one role. */
 export function chooseArguments(votes: readonly FoundArgument[], threshold: number): FoundArgument[] {
   const tallies = [...groupBy(votes, ({ role, start, end }) => `${start} ${end} ${role}`).values()]

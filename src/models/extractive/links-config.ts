@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Layer } from "../../document/document.js";
+import { type Document, mentionsOf } from "../../document/document.js";
 
 const size = z.number().int().positive();
 const share = z.number().min(0).max(1);
@@ -25,15 +25,19 @@ export const linksConfigShape = z.strictObject({
 });
 export type LinksConfig = z.infer<typeof linksConfigShape>;
 
-export function linksConfigFor(layers: ReadonlySet<Layer>): LinksConfig {
+export function linksConfigFor(documents: readonly Document[]): LinksConfig {
+  const layers = new Set(documents.flatMap(({ annotated = [] }) => annotated));
+  const given = documents.flatMap(mentionsOf).flatMap((mention) => mention.arguments);
+  // Pairs can find only the arguments that are entity mentions.
+  const argumentsAreEntities = given.filter(({ entity }) => entity).length > 0.8 * given.length;
   return {
     layers: 2,
     width: 256,
     pairWidth: 96,
     blockTokens: 1200,
-    entities: layers.has("entity-coreference") ? { antecedentWeight: 0.7, threshold: 0.4 } : null,
+    entities: layers.has("entity-coreference") ? { antecedentWeight: 0.5, threshold: 0.42 } : null,
     events: layers.has("event-coreference") ? { antecedentWeight: 0.3, threshold: 0.45 } : null,
-    roleWeight: layers.has("entities") && layers.has("arguments") ? 0.3 : null,
-    coreThreshold: layers.has("core") ? 0.4 : null,
+    roleWeight: layers.has("entities") && argumentsAreEntities ? 0.5 : null,
+    coreThreshold: layers.has("core") ? 0.3 : null,
   };
 }

@@ -29,4 +29,5 @@ const sentences = (await readDocuments(path)).flatMap((document) => {
     return events.length > 0 ? { id: `${document.id}-${index}`, text: document.text.slice(from, to), events } : [];
   });
 });
-for (const sentence of shuffled(sentences, seeded(1)).slice(0, Number(count ?? Infinity))) console.log(JSON.stringify(sentence));
+for (const sentence of shuffled(sentences, seeded(1)).slice(0, Number(count ?? Infinity)))
+  console.log(JSON.stringify(sentence));

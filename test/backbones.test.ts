@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
@@ -49,6 +49,28 @@ describe.each(checkpoints)("%s", async (name, recorded) => {
     expect(idsOf("Lt. Gen. Jose\u0301’s “aide”", tokenizer)).toEqual(idsOf(`Lt . Gen . José ' s " aide "`, tokenizer));
   });
 });
+
+test.each([TINY_BERT, TINY_ROBERTA])(
+  "a checkpoint with vocabulary files in place of tokenizer.json gives the same ids (%#)",
+  async (source) => {
+    const folder = `older-${basename(source)}`;
+    cpSync(source, scratch(folder), { recursive: true, filter: (path) => !path.endsWith("tokenizer.json") });
+    const { vocab, merges = [] } = JSON.parse(readFileSync(join(source, "tokenizer.json"), "utf8")).model;
+    scratch(`${folder}/vocab.json`, JSON.stringify(vocab));
+    scratch(`${folder}/merges.txt`, `#version: 0.2\n${merges.map((pair) => `${pair.join(" ")}\n`).join("")}`);
+    scratch(
+      `${folder}/vocab.txt`,
+      Object.keys(vocab)
+        .sort((a, b) => vocab[a] - vocab[b])
+        .join("\n"),
+    );
+    scratch(`${folder}/tokenizer_config.json`, "{}");
+    const { tokenizer } = await loadBackbone(scratch(folder));
+    for (const { text, ids } of JSON.parse(readFileSync(join(source, "expected.json"), "utf8"))) {
+      expect([tokenizer.first, ...idsOf(text, tokenizer), tokenizer.separator]).toEqual(ids);
+    }
+  },
+);
 
 test("merged adapters compute what separate ones do", async () => {
   const backbone = await loadBackbone(TINY_BERT);

@@ -109,8 +109,18 @@ test("the loss takes the likeliest assignment of a role's arguments to its slots
 test("votes add up, a word gets one role, and a vote that bridges two entities goes to both", () => {
   const vote = (role, start, end, score) => ({ role, start, end, score });
   const entityAt = new Map([1, 3].map((start) => [start, { start, end: start + 1 }]));
-  const votes = [vote("Victim", 1, 4, 0.25), vote("Victim", 3, 4, 0.5), vote("Place", 3, 4, 0.625), vote("Place", 6, 8, 0.5)];
-  expect(chooseArguments(votes.flatMap((one) => splitAtEntities(one, entityAt)), 0.4)).toEqual([vote("Victim", 3, 4, 0.75), votes[3]]);
+  const votes = [
+    vote("Victim", 1, 4, 0.25),
+    vote("Victim", 3, 4, 0.5),
+    vote("Place", 3, 4, 0.625),
+    vote("Place", 6, 8, 0.5),
+  ];
+  expect(
+    chooseArguments(
+      votes.flatMap((one) => splitAtEntities(one, entityAt)),
+      0.4,
+    ),
+  ).toEqual([vote("Victim", 3, 4, 0.75), votes[3]]);
 });
 
 describe("dynamic windows", () => {

@@ -13,6 +13,7 @@ import { linksConfigFor } from "../src/models/extractive/links-config.js";
 import { describeMentions, mostInformative } from "../src/models/extractive/mentions.js";
 import { jointObjective } from "../src/models/extractive/objectives.js";
 import { taggerConfigFor } from "../src/models/extractive/tagger-config.js";
+import { thoroughnessOf } from "../src/models/extractive/thoroughness.js";
 import { Passage } from "../src/models/passage.js";
 import { seeded } from "../src/random.js";
 import { floats } from "../src/tensor/array.js";
@@ -69,6 +70,18 @@ test("a tagger fills in partly labelled entities, and gives the marked ones thei
     { ...entities[0], entity: partial.entities[0] },
     entities[1],
   ]);
+});
+
+test("a document whose labeller missed the usual triggers is found out", () => {
+  const text = "killed ".repeat(10);
+  const marking = (count) => {
+    const mentions = Array.from({ length: count }, (_, index) => ({
+      trigger: { start: 7 * index, end: 7 * index + 6 },
+    }));
+    const document = parseDocument({ text, annotated: ["events"], events: [{ type: "Die", mentions }] }, "");
+    return { document, passage: new Passage(text, backbone.tokenizer) };
+  };
+  expect(thoroughnessOf([10, 10, 10, 1].map(marking))).toEqual([1, 1, 1, expect.closeTo(0.25)]);
 });
 
 describe("trained on a few documents", () => {

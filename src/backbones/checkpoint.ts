@@ -1,11 +1,13 @@
+import { existsSync } from "node:fs";
 import { z } from "zod";
 import { at, InputError } from "../errors.js";
-import { readBytes, readJson } from "../files.js";
+import { decodeText, readBytes, readJson } from "../files.js";
 import { type Floats, floats, type Weights } from "../tensor/array.js";
 import { decodeSafetensors } from "../tensor/safetensors.js";
 import { type EncoderConfig, layerName, TAG_COUNT } from "./encoder.js";
 import { checkpointFile, type DownloadOptions } from "./hub.js";
-import { decodeTokenizer, TOKENIZER_FILE, type WordTokenizer } from "./tokenizer.js";
+import { decodeTokenizer, TOKENIZER_FILE, WordTokenizer } from "./tokenizer.js";
+import { bytePairDefinition, wordPieceDefinition } from "./vocabulary.js";
 
 const size = z.number().int().positive();
 const hubConfigShape = z.object({
@@ -68,6 +70,24 @@ function foldPositions(weights: Weights, firstPosition: number, { width, maxToke
   weights.delete("backbone.segments");
 }
 
+async function loadTokenizer(nameOrFolder: string, family: string, options: DownloadOptions): Promise<WordTokenizer> {
+  const find = (file: string, optional = false): Promise<string> =>
+    checkpointFile(nameOrFolder, file, { ...options, optional });
+  const read = async (file: string): Promise<string> => decodeText(await readBytes(await find(file)));
+  const path = await find(TOKENIZER_FILE, family === "bert" || family === "roberta");
+  if (!existsSync(path) && family === "roberta") {
+    const vocabulary = await readJson(await find("vocab.json"), z.record(z.string(), z.number()));
+    return new WordTokenizer(bytePairDefinition(vocabulary, await read("merges.txt")));
+  }
+  if (!existsSync(path) && family === "bert") {
+    const casing = z.object({ do_lower_case: z.boolean().default(true) });
+    const { do_lower_case } = await readJson(await find("tokenizer_config.json"), casing);
+    return new WordTokenizer(wordPieceDefinition(await read("vocab.txt"), do_lower_case));
+  }
+  const definition = await readBytes(path);
+  return at(path, () => decodeTokenizer(definition));
+}
+
 export interface Backbone {
   config: EncoderConfig;
   weights: Weights;
@@ -96,9 +116,7 @@ export async function loadBackbone(nameOrFolder: string, options: BackboneOption
     maxTokens: hub.max_position_embeddings - firstPosition,
     epsilon: hub.layer_norm_eps,
   };
-  const tokenizerPath = await checkpointFile(nameOrFolder, TOKENIZER_FILE, options);
-  const definition = await readBytes(tokenizerPath);
-  const tokenizer = at(tokenizerPath, () => decodeTokenizer(definition));
+  const tokenizer = await loadTokenizer(nameOrFolder, hub.model_type, options);
 
   const path = await checkpointFile(nameOrFolder, "model.safetensors", options);
   const file = await readBytes(path);

@@ -1,7 +1,7 @@
 import { createWriteStream, existsSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { InputError, quote } from "../errors.js";
 
@@ -16,17 +16,30 @@ export interface DownloadOptions {
   onDownload?: (progress: DownloadProgress) => void;
 }
 
+interface FileOptions extends DownloadOptions {
+  /** The checkpoint may lack the file, and then there is nothing at the path. */
+  optional?: boolean;
+}
+
 export function cacheFolder(): string {
   const { DOCEVENTS_CACHE, XDG_CACHE_HOME } = process.env;
   return DOCEVENTS_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "docevents");
 }
 
-async function download(repo: string, file: string, path: string, { onDownload }: DownloadOptions): Promise<void> {
+async function download(
+  repo: string,
+  file: string,
+  path: string,
+  { onDownload, optional }: FileOptions,
+): Promise<void> {
   const { HF_ENDPOINT, HF_TOKEN, HF_HUB_OFFLINE = "" } = process.env;
   if (/^(1|true|yes|on)$/i.test(HF_HUB_OFFLINE)) throw new Error("it is not cached and HF_HUB_OFFLINE is set");
   const response = await fetch(`${HF_ENDPOINT || "https://huggingface.co"}/${repo}/resolve/main/${file}`, {
     headers: { "accept-encoding": "identity", ...(HF_TOKEN && { authorization: `Bearer ${HF_TOKEN}` }) },
   });
+  if (response.ok || optional) await mkdir(dirname(path), { recursive: true });
+  // That the hub lacks a file is cached too, so that it need not be asked again.
+  if (response.status === 404 && optional) return writeFile(`${path}.absent`, "");
   if (!response.ok || !response.body) throw new Error(`the hub answered ${response.status} ${response.statusText}`);
   const totalBytes = Number(response.headers.get("content-length"));
 
@@ -41,7 +54,6 @@ async function download(repo: string, file: string, path: string, { onDownload }
     }
   }
   try {
-    await mkdir(join(path, ".."), { recursive: true });
     await pipeline(counted(response.body), createWriteStream(partial));
     await rename(partial, path);
   } finally {
@@ -50,7 +62,7 @@ async function download(repo: string, file: string, path: string, { onDownload }
 }
 
 /** The path of one file of a checkpoint, given as a folder or a Hugging Face name. A cached file needs no network. */
-export async function checkpointFile(nameOrFolder: string, file: string, options: DownloadOptions): Promise<string> {
+export async function checkpointFile(nameOrFolder: string, file: string, options: FileOptions): Promise<string> {
   if (existsSync(nameOrFolder)) return join(nameOrFolder, file);
   if (!/^\w[\w.-]*(\/\w[\w.-]*)?$/.test(nameOrFolder)) {
     throw new InputError(
@@ -59,7 +71,7 @@ export async function checkpointFile(nameOrFolder: string, file: string, options
   }
   const path = join(cacheFolder(), "backbones", nameOrFolder.replace("/", "--"), file);
   try {
-    if (!existsSync(path)) await download(nameOrFolder, file, path, options);
+    if (!existsSync(path) && !existsSync(`${path}.absent`)) await download(nameOrFolder, file, path, options);
   } catch (error) {
     throw new InputError(
       `cannot download ${file} of ${nameOrFolder}: ${(error as Error).message}. ` +

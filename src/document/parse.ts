@@ -93,7 +93,9 @@ export function parseDocument(value: unknown, fallbackId: string): Document {
       const argument = { ...stated, ...checkSpan(text, stated, field) };
       const entity = find(argument);
       if (!entity && argument.entity !== undefined) {
-        throw new InputError(`${field}.entity is ${quote(argument.entity)}, which is no entity's id. Add or unlink it.`);
+        throw new InputError(
+          `${field}.entity is ${quote(argument.entity)}, which is no entity's id. Add or unlink it.`,
+        );
       }
       return entity ? { ...argument, entity: entity.id } : argument;
     });

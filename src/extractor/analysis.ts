@@ -67,11 +67,16 @@ export async function analyse(
   const bySlots = deeia ? await findArguments(runner, passage, queries, deeia) : [];
   const roleWeight = links?.roleWeight == null ? 0 : deeia ? links.roleWeight : 1;
   const byPairs = linker && roleWeight > 0 ? await linker.roles(triggers, entities, deeia?.contextSentences ?? 0) : [];
-  const mentionAt = new Map(roleWeight > 0 ? entities.flatMap((span) => indicesOf(span).map((word) => [word, span])) : []);
+  const mentionAt = new Map(
+    roleWeight > 0 ? entities.flatMap((span) => indicesOf(span).map((word) => [word, span])) : [],
+  );
   for (const [index, trigger] of triggers.entries()) {
     const weighted = (votes: FoundArgument[] = [], weight: number): FoundArgument[] =>
       votes.map((vote) => ({ ...vote, score: weight * vote.score }));
-    const votes = [...weighted(bySlots[index], 1 - roleWeight).flatMap((vote) => splitAtEntities(vote, mentionAt)), ...weighted(byPairs[index], roleWeight)];
+    const votes = [
+      ...weighted(bySlots[index], 1 - roleWeight).flatMap((vote) => splitAtEntities(vote, mentionAt)),
+      ...weighted(byPairs[index], roleWeight),
+    ];
     trigger.arguments = chooseArguments(votes, deeia?.threshold ?? 0.5);
   }
   if (!linker) return { entities: alone(entities), events: triggers.map((trigger) => ({ triggers: [trigger] })) };

@@ -15,13 +15,13 @@ export function labelFeeds(
   name: string,
   labels: readonly (number | undefined)[],
   width: number,
-  weight: number,
+  weight: number | ((row: number) => number),
 ): Feeds {
   const shape = [Math.max(1, labels.length)];
   const [targets, weights] = [ints(shape), floats(shape)];
   labels.forEach((label, row) => {
     targets.data[row] = row * width + (label ?? 0);
-    weights.data[row] = label === undefined ? 0 : -weight;
+    if (label !== undefined) weights.data[row] = -(typeof weight === "number" ? weight : weight(row));
   });
   return { [`${name}Targets`]: targets, [`${name}Weights`]: weights };
 }

@@ -15,7 +15,8 @@ function fromHalves(buffer: ArrayBuffer): Float32Array {
   halves ??= new Float32Array(1 << 16).map((_, bits) => {
     const exponent = (bits >> 10) & 31;
     const fraction = (bits & 1023) / 1024;
-    const size = exponent === 0 ? fraction * 2 ** -14 : exponent === 31 ? Infinity : (1 + fraction) * 2 ** (exponent - 15);
+    const size =
+      exponent === 0 ? fraction * 2 ** -14 : exponent === 31 ? Infinity : (1 + fraction) * 2 ** (exponent - 15);
     return bits >> 15 ? -size : size;
   });
   const stored = new Uint16Array(buffer);

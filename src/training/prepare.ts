@@ -86,8 +86,10 @@ export function planTraining(examples: readonly Example[], start: Model, setting
     plan.objectives.push(
       setup ? jointObjective(examples, backbone, tagger, setup) : taggerObjective(examples, backbone, tagger, schema),
     );
-    const labels = examples.flatMap((example) => Object.values(wordLabelsOf(example, schema)));
-    const lost = sumBy(labels, (ofKind) => ofKind.lost);
+    const lost = sumBy(
+      wordLabelsOf(examples, schema),
+      ({ triggers, entities }) => (triggers?.lost ?? 0) + (entities?.lost ?? 0),
+    );
     if (lost > 0) plan.notes.push(`${lost} spans overlap a span of their kind, so the tagger does not learn them`);
   } else if (setup) {
     plan.objectives.push(linksObjective(examples, backbone, setup));

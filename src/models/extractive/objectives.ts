@@ -26,8 +26,8 @@ export function taggerObjective(
   config: TaggerConfig,
   schema: Schema,
 ): Objective {
-  const labelled = examples
-    .map((example) => ({ passage: example.passage, labels: wordLabelsOf(example, schema) }))
+  const labelled = wordLabelsOf(examples, schema)
+    .map((labels, index) => ({ passage: examples[index].passage, labels }))
     .filter(({ labels }) => labels.triggers || labels.entities);
   return {
     name: "spans",
@@ -102,10 +102,8 @@ export function jointObjective(
   setup: LinksTraining,
 ): Objective {
   const { schema } = setup;
-  const sources = sourcesOf(examples, setup).map((source) => ({
-    source,
-    labels: wordLabelsOf(source.example, schema),
-  }));
+  const sources = sourcesOf(examples, setup);
+  const wordLabels = wordLabelsOf(sources.map(({ example }) => example), schema);
   return {
     name: "spans and links",
     loss(p, report) {
@@ -115,12 +113,12 @@ export function jointObjective(
       return add(taggerLoss(tags), linksLoss(p, setup, words));
     },
     batches: (random) =>
-      sources.flatMap(({ source, labels }) =>
+      sources.flatMap((source, index) =>
         source.blocks(random).map((block): Batch => {
           const packed = someOf(tagger.windowTokens, random, 0.6);
           const windows = cutTaggerWindows(source.example.passage, tagger, packed, block).map((window) => ({
             ...window,
-            labels,
+            labels: wordLabels[index],
           }));
           return {
             tokens: sumBy(windows, ({ tokens }) => tokens.length),

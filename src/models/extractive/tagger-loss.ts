@@ -8,18 +8,27 @@ import type { Example } from "../objective.js";
 import { encodeBio, labelCount } from "./bio.js";
 import { goldSpans } from "./gold.js";
 import { SPAN_KINDS, type SpanKind, typesOf } from "./tagger.js";
+import { thoroughnessOf } from "./thoroughness.js";
 
 /** Triggers are rare and entities common, so a word's trigger label weighs more. */
 const LOSS_WEIGHTS = { triggers: 30, entities: 10 };
 const UNKNOWN = -1;
 
 /** A kind is absent where the document is not labelled for it. */
-export type WordLabels = Partial<Record<SpanKind, ReturnType<typeof encodeBio>>>;
+export interface WordLabels extends Partial<Record<SpanKind, ReturnType<typeof encodeBio>>> {
+  /** What it counts for that a word is not marked as a trigger. */
+  trust: number;
+}
 
-export function wordLabelsOf(example: Example, schema: Schema): WordLabels {
+/** Labellers miss triggers, some far more than others. A model that trusted them all would learn whom to imitate. */
+export function wordLabelsOf(examples: readonly Example[], schema: Schema): WordLabels[] {
+  return thoroughnessOf(examples).map((share, index) => ({ ...encodeSpans(examples[index], schema), trust: share ** 3 }));
+}
+
+function encodeSpans(example: Example, schema: Schema): Omit<WordLabels, "trust"> {
   const { document, passage, tagged } = example;
   const spans = goldSpans(example, schema);
-  const encode = (kind: SpanKind): WordLabels => {
+  const encode = (kind: SpanKind): Omit<WordLabels, "trust"> => {
     const typed = spans[kind].filter(({ type }) => type >= 0);
     const encoded = encodeBio(passage.words.length, typed);
     for (const { start, end, type } of spans[kind]) if (type < 0) encoded.labels.fill(UNKNOWN, start, end);
@@ -39,10 +48,15 @@ export function taggerLoss(tags: Record<SpanKind, Tensor>): Tensor {
 
 export function taggerLabelFeeds(windows: readonly (Range & { labels: WordLabels })[], schema: Schema): Feeds {
   const feeds = SPAN_KINDS.map((kind) => {
-    const labels = windows
-      .flatMap((window) => indicesOf(window).map((word) => window.labels[kind]?.labels[word]))
-      .map((label) => (label === UNKNOWN ? undefined : label));
-    return labelFeeds(kind, labels, labelCount(typesOf(schema, kind).length), LOSS_WEIGHTS[kind] / labels.length);
+    const words = windows.flatMap((window) =>
+      indicesOf(window).map((word) => {
+        const label = window.labels[kind]?.labels[word];
+        return { label: label === UNKNOWN ? undefined : label, weight: kind === "triggers" && label === 0 ? window.labels.trust : 1 };
+      }),
+    );
+    const labels = words.map(({ label }) => label);
+    const width = labelCount(typesOf(schema, kind).length);
+    return labelFeeds(kind, labels, width, (row) => (words[row].weight * LOSS_WEIGHTS[kind]) / words.length);
   });
   return Object.assign({}, ...feeds);
 }

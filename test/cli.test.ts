@@ -103,7 +103,7 @@ describe("a mistake gives one line with its place, and a failing status", () => 
     [
       "a cut tokenizer",
       () => damaged("cut", "tokenizer.json", (file) => file.subarray(0, 900)),
-      /tokenizer.json: broken JSON/,
+      /tokenizer.json: damaged/,
     ],
     [
       "a config that does not fit",

@@ -7,15 +7,17 @@ import type { TokenInputs } from "./token-batch.js";
 
 const size = z.number().int().positive();
 
-export const encoderConfigShape = z.object({
-  layers: size,
-  width: size,
-  heads: size,
-  feedForwardWidth: size,
-  vocabulary: size,
-  maxTokens: size,
-  epsilon: z.number().positive(),
-});
+export const encoderConfigShape = z
+  .object({
+    layers: size,
+    width: size,
+    heads: size,
+    feedForwardWidth: size,
+    vocabulary: size,
+    maxTokens: size,
+    epsilon: z.number().positive(),
+  })
+  .refine(({ width, heads }) => width % heads === 0, "The width must be a multiple of the heads");
 
 /** A BERT- or RoBERTa-style Transformer encoder. */
 export type EncoderConfig = z.infer<typeof encoderConfigShape>;

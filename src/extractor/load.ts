@@ -34,7 +34,7 @@ export async function findModel(nameOrFolder: string): Promise<StoredModel> {
 /** Adapters are merged into their backbone and rounded to int8 once, and the result is cached. */
 export async function inInt8(stored: StoredModel, options: DownloadOptions): Promise<StoredModel> {
   if (stored.storage !== "adapters") return stored;
-  const merged = join(cacheFolder(), "merged", await fingerprint([stored.weightsSha256, stored.config]));
+  const merged = join(cacheFolder(), "merged", await fingerprint(stored.header));
   // The config is written last, so a folder that has one is whole.
   if (!existsSync(join(merged, CONFIG_FILE))) await saveModel(merged, await readModel(stored, options), "int8");
   return openModel(merged);

@@ -14,16 +14,19 @@ import { CONFIG_FILE, FORMAT_VERSION, type Storage, StoredModel, WEIGHTS_FILE } 
 /** Writes a model folder. Except for "adapters", any adapters are merged into the backbone first. */
 export async function saveModel(folder: string, model: Model, storage: Storage): Promise<void> {
   let arrays = new Map(model.weights);
+  let tokenizerSha256: string | undefined;
   if (storage === "adapters") {
     arrays = new Map([...arrays].filter(([name]) => !isPretrained(name) || name.endsWith(".smoothing")));
   } else {
     await mergeAdapters(arrays);
     if (storage === "int8") arrays = withInt8Backbone(arrays);
-    await writeFile(join(folder, TOKENIZER_FILE), JSON.stringify(model.tokenizer.definition));
+    const definition = Buffer.from(JSON.stringify(model.tokenizer.definition));
+    tokenizerSha256 = await sha256(definition);
+    await writeFile(join(folder, TOKENIZER_FILE), definition);
   }
   const weights = encodeSafetensors({ arrays, metadata: {} }, { halve: storage !== "fp32" });
   await writeFile(join(folder, WEIGHTS_FILE), weights);
-  const config = { formatVersion: FORMAT_VERSION, storage, weightsSha256: await sha256(weights), ...model.config };
+  const config = { formatVersion: FORMAT_VERSION, storage, weightsSha256: await sha256(weights), tokenizerSha256, ...model.config };
   await writeFile(join(folder, CONFIG_FILE), `${JSON.stringify(config, null, 1)}\n`);
 }
 

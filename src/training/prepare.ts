@@ -8,7 +8,7 @@ import { linksConfigFor } from "../models/extractive/links-config.js";
 import { jointObjective, linksObjective, taggerObjective } from "../models/extractive/objectives.js";
 import { taggerConfigFor } from "../models/extractive/tagger-config.js";
 import { wordLabelsOf } from "../models/extractive/tagger-loss.js";
-import type { Model, ModelConfig } from "../models/model.js";
+import { layersOf, type Model, type ModelConfig } from "../models/model.js";
 import type { Example, Objective } from "../models/objective.js";
 import type { Settings } from "./settings.js";
 
@@ -67,10 +67,10 @@ export function planTraining(examples: readonly Example[], start: Model, setting
 
   const { schema, backbone } = start.config;
   const withArguments = examples.filter(({ document }) => document.annotated?.includes("arguments"));
-  // A head that is not trained stays only if the backbone under it stays too.
   const configure = <H extends Head>(head: H, fresh: () => NonNullable<ModelConfig[H]>): ModelConfig[H] => {
-    const earlier = start.config[head];
-    const config = heads.includes(head) ? (earlier ?? fresh()) : settings.task === "links" ? earlier : undefined;
+    // What the starting model has set stands. A layer that it lacked is added if the data has it.
+    const earlier = Object.entries(start.config[head] ?? {}).filter(([, value]) => value !== null);
+    const config = heads.includes(head) ? { ...fresh(), ...Object.fromEntries(earlier) } : start.config[head];
     return config && { ...config, ...settings[head] };
   };
   const tagger = configure("tagger", () => taggerConfigFor(backbone));
@@ -80,7 +80,20 @@ export function planTraining(examples: readonly Example[], start: Model, setting
   if (links && !tagger)
     throw new InputError("links need a tagger. Train with --task all, or --from a model that has one.");
 
-  const setup = links && { config: links, schema, reach: deeia?.contextSentences ?? 0, sampling: settings.sampling };
+  const drifting = settings.task === "links" ? [] : layersOf(start.config).filter((layer) => !layers.has(layer));
+  if (drifting.length > 0) {
+    plan.notes.push(
+      `the data has no ${drifting.join(", ")}. The model keeps them, but they may suffer as its backbone changes`,
+    );
+  }
+
+  const setup = links &&
+    heads.includes("links") && {
+      config: links,
+      schema,
+      reach: deeia?.contextSentences ?? 0,
+      sampling: settings.sampling,
+    };
   if (tagger && heads.includes("tagger")) {
     checkRoom(tagger.windowTokens + 2, plan.config, "Lower tagger.windowTokens");
     plan.objectives.push(

@@ -24,7 +24,7 @@ const clean = await findings(STORY);
 test("the bundled model finds a story's events, each once, core first", () => {
   const bombing = clean.find(({ triggers }) => triggers.includes("exploded"));
   expect(bombing).toMatchObject({ type: "Conflict.Attack.DetonateExplode", core: true });
-  expect(bombing.triggers).toContain("blast");
+  expect(bombing.triggers).toContain("attack");
   expect(clean.find(({ triggers }) => triggers.includes("arrested")).arguments).toContain("Detainee: José Danjuma");
   expect(clean).toEqual(clean.toSorted((a, b) => b.core - a.core || b.salience - a.salience));
 });

@@ -8,18 +8,25 @@ import { deeiaConfigShape } from "./deeia/config.js";
 import { linksConfigShape } from "./extractive/links-config.js";
 import { taggerConfigShape } from "./extractive/tagger-config.js";
 
-export const modelConfigShape = z.object({
-  schema: schemaShape,
-  backbone: encoderConfigShape,
-  tagger: taggerConfigShape.optional(),
-  deeia: deeiaConfigShape.optional(),
-  links: linksConfigShape.optional(),
-  /** Where the model came from: its backbone's name, and how and on what it was trained. */
-  provenance: z.looseObject({ backbone: z.string(), stages: z.array(z.unknown()).optional() }),
-}).refine(
-  ({ schema, deeia }) => !deeia || String(deeia.slots.map(({ length }) => length)) === String(schema.eventTypes.map(({ roles }) => roles.length)),
-  { path: ["deeia", "slots"], error: "It must have a count for each role of the schema. Get a fresh copy of the model" },
-);
+export const modelConfigShape = z
+  .object({
+    schema: schemaShape,
+    backbone: encoderConfigShape,
+    tagger: taggerConfigShape.optional(),
+    deeia: deeiaConfigShape.optional(),
+    links: linksConfigShape.optional(),
+    /** Where the model came from: its backbone's name, and how and on what it was trained. */
+    provenance: z.looseObject({ backbone: z.string(), stages: z.array(z.unknown()).optional() }),
+  })
+  .refine(
+    ({ schema, deeia }) =>
+      !deeia ||
+      String(deeia.slots.map(({ length }) => length)) === String(schema.eventTypes.map(({ roles }) => roles.length)),
+    {
+      path: ["deeia", "slots"],
+      error: "It must have a count for each role of the schema. Get a fresh copy of the model",
+    },
+  );
 export type ModelConfig = z.output<typeof modelConfigShape>;
 
 /** A backbone and the heads that share it. */

@@ -26,7 +26,13 @@ export async function saveModel(folder: string, model: Model, storage: Storage):
   }
   const weights = encodeSafetensors({ arrays, metadata: {} }, { halve: storage !== "fp32" });
   await writeFile(join(folder, WEIGHTS_FILE), weights);
-  const config = { formatVersion: FORMAT_VERSION, storage, weightsSha256: await sha256(weights), tokenizerSha256, ...model.config };
+  const config = {
+    formatVersion: FORMAT_VERSION,
+    storage,
+    weightsSha256: await sha256(weights),
+    tokenizerSha256,
+    ...model.config,
+  };
   await writeFile(join(folder, CONFIG_FILE), `${JSON.stringify(config, null, 1)}\n`);
 }
 

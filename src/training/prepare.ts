@@ -100,7 +100,7 @@ export function planTraining(examples: readonly Example[], start: Model, setting
       setup ? jointObjective(examples, backbone, tagger, setup) : taggerObjective(examples, backbone, tagger, schema),
     );
     const lost = sumBy(
-      wordLabelsOf(examples, schema),
+      wordLabelsOf(examples, schema, tagger),
       ({ triggers, entities }) => (triggers?.lost ?? 0) + (entities?.lost ?? 0),
     );
     if (lost > 0) plan.notes.push(`${lost} spans overlap a span of their kind, so the tagger does not learn them`);

@@ -54,7 +54,7 @@ async function scoreDev(extractor: Extractor, dev: readonly Document[]): Promise
     ...(["Entity-C", "Tri-C", "DocTri", "DocArg", "Entity B3"] as const).map(
       (name) => [name, rawText?.scores[name]] as const,
     ),
-    ...(["Arg-C", "Event links", "Core"] as const).map((name) => [name, goldTriggers?.scores[name]] as const),
+    ...(["Arg-C", "Event B3", "Core"] as const).map((name) => [name, goldTriggers?.scores[name]] as const),
   ].flatMap(([name, score]) => (score ? [[name, score.f1] as const] : []));
   return { score: sumBy(scores, ([, f1]) => f1 / scores.length), details: Object.fromEntries(scores) };
 }

@@ -65,6 +65,7 @@ export function mostInformative<T extends Mention>(mentions: readonly T[]): T {
   const best = maxBy(mentions, ({ form }) => form).form;
   return maxBy(
     mentions.filter(({ form }) => form === best),
-    ({ wording, inCapitals }) => (best === FORMS.name && DEMONYM.test(wording) ? 0 : wording.length) - Number(inCapitals) / 2,
+    ({ wording, inCapitals }) =>
+      (best === FORMS.name && DEMONYM.test(wording) ? 0 : wording.length) - Number(inCapitals) / 2,
   );
 }

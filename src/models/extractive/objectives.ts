@@ -26,7 +26,7 @@ export function taggerObjective(
   config: TaggerConfig,
   schema: Schema,
 ): Objective {
-  const labelled = wordLabelsOf(examples, schema)
+  const labelled = wordLabelsOf(examples, schema, config)
     .map((labels, index) => ({ passage: examples[index].passage, labels }))
     .filter(({ labels }) => labels.triggers || labels.entities);
   return {
@@ -103,7 +103,11 @@ export function jointObjective(
 ): Objective {
   const { schema } = setup;
   const sources = sourcesOf(examples, setup);
-  const wordLabels = wordLabelsOf(sources.map(({ example }) => example), schema);
+  const wordLabels = wordLabelsOf(
+    sources.map(({ example }) => example),
+    schema,
+    tagger,
+  );
   return {
     name: "spans and links",
     loss(p, report) {

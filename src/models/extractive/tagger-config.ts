@@ -3,14 +3,21 @@ import type { EncoderConfig } from "../../backbones/encoder.js";
 
 export const taggerConfigShape = z.strictObject({
   /** Whether a window holds as many sentences as fit, or one. */
-  encoding: z.enum(["document", "sentence"]).default("document"),
+  encoding: z.enum(["document", "sentence"]),
   /** Windows hold whole sentences, up to this many tokens. */
   windowTokens: z.number().int().min(48),
+  /** In training, whether unmarked words count for less in documents whose labeller missed many triggers. */
+  discountSparse: z.boolean(),
   /** The least probability that a word begins a trigger of any type. */
   threshold: z.number().min(0).max(1),
 });
 export type TaggerConfig = z.infer<typeof taggerConfigShape>;
 
 export function taggerConfigFor(backbone: EncoderConfig): TaggerConfig {
-  return { encoding: "document", windowTokens: Math.min(160, backbone.maxTokens - 2), threshold: 0.5 };
+  return {
+    encoding: "document",
+    discountSparse: true,
+    windowTokens: Math.min(160, backbone.maxTokens - 2),
+    threshold: 0.5,
+  };
 }

@@ -8,6 +8,7 @@ import type { Example } from "../objective.js";
 import { encodeBio, labelCount } from "./bio.js";
 import { goldSpans } from "./gold.js";
 import { SPAN_KINDS, type SpanKind, typesOf } from "./tagger.js";
+import type { TaggerConfig } from "./tagger-config.js";
 import { thoroughnessOf } from "./thoroughness.js";
 
 /** Triggers are rare and entities common, so a word's trigger label weighs more. */
@@ -21,8 +22,11 @@ export interface WordLabels extends Partial<Record<SpanKind, ReturnType<typeof e
 }
 
 /** Labellers miss triggers, some far more than others. A model that trusted them all would learn whom to imitate. */
-export function wordLabelsOf(examples: readonly Example[], schema: Schema): WordLabels[] {
-  return thoroughnessOf(examples).map((share, index) => ({ ...encodeSpans(examples[index], schema), trust: share ** 3 }));
+export function wordLabelsOf(examples: readonly Example[], schema: Schema, config: TaggerConfig): WordLabels[] {
+  return thoroughnessOf(examples).map((share, index) => ({
+    ...encodeSpans(examples[index], schema),
+    trust: config.discountSparse ? share ** 3 : 1,
+  }));
 }
 
 function encodeSpans(example: Example, schema: Schema): Omit<WordLabels, "trust"> {
@@ -51,7 +55,10 @@ export function taggerLabelFeeds(windows: readonly (Range & { labels: WordLabels
     const words = windows.flatMap((window) =>
       indicesOf(window).map((word) => {
         const label = window.labels[kind]?.labels[word];
-        return { label: label === UNKNOWN ? undefined : label, weight: kind === "triggers" && label === 0 ? window.labels.trust : 1 };
+        return {
+          label: label === UNKNOWN ? undefined : label,
+          weight: kind === "triggers" && label === 0 ? window.labels.trust : 1,
+        };
       }),
     );
     const labels = words.map(({ label }) => label);

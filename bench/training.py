@@ -20,7 +20,8 @@ model = AutoModelForTokenClassification.from_pretrained(
     job["backbone"], num_labels=job["labels"], attention_probs_dropout_prob=0.0
 )
 if job["method"] == "lora":
-    model = get_peft_model(model, LoraConfig(r=job["rank"], target_modules="all-linear", task_type="TOKEN_CLS"))
+    layers = ["query", "key", "value", "dense"]
+    model = get_peft_model(model, LoraConfig(r=job["rank"], target_modules=layers, task_type="TOKEN_CLS"))
     for weight in model.parameters():
         if bf16 and not weight.requires_grad:
             weight.data = weight.data.bfloat16()

@@ -42,6 +42,14 @@ test("evaluate scores a model, and its predictions the same", () => {
   expect(predictions.scores["Arg-C"]).toMatchObject({ right: 2, predicted: 2, gold: 2 });
 });
 
+test("a gold role that the model lacks counts as missed", () => {
+  const gold = story("r", ARREST.text, [[ARREST.events[0].type, "arrested", { Jailer: "Police", Suspect: "man" }]]);
+  const { goldTriggers } = JSON.parse(
+    docevents(["evaluate", "--json", "--gold", scratch("role.jsonl", jsonl([gold]))]).stdout,
+  );
+  expect(goldTriggers.scores["Arg-C"]).toMatchObject({ right: 1, gold: 2 });
+});
+
 test("convert writes a brat folder that reads back", () => {
   const source = scratch("linked.jsonl", jsonl(LINKED_STORIES));
   expect(docevents(["convert", source, "--format", "brat", "--out", scratch("brat")]).stderr).toBe("");

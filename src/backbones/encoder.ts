@@ -78,7 +78,7 @@ export function attend(
   return { hidden: project("output", mixed), attention };
 }
 
-export function residual(p: Parameters, config: EncoderConfig, name: string, x: Tensor, update: Tensor): Tensor {
+function residual(p: Parameters, config: EncoderConfig, name: string, x: Tensor, update: Tensor): Tensor {
   return normalize(p, name, add(x, p.dropout(update)), config.epsilon);
 }
 

@@ -1,5 +1,5 @@
 import { type Document, LAYERS } from "../document/document.js";
-import { checkEvents } from "../document/schema.js";
+import { checkEventTypes } from "../document/schema.js";
 import { at, InputError, quote } from "../errors.js";
 import { type EvaluateOptions, evaluate, evaluatePredictions } from "../extractor/evaluate.js";
 import { type LoadOptions, loadExtractor } from "../extractor/load.js";
@@ -53,7 +53,8 @@ export async function evaluateCommand(flags: Flags): Promise<void> {
     };
   } else {
     const extractor = await loadExtractor(flags.model, { ...flags, onDownload: showDownload });
-    for (const { document, place } of located) at(place, () => checkEvents(document, extractor.schema));
+    // A role that the model never saw is no mistake in the data: its arguments count as missed.
+    for (const { document, place } of located) at(place, () => checkEventTypes(document, extractor.schema));
     report = await evaluate(extractor, gold, flags);
   }
 

@@ -1,5 +1,4 @@
-import { mentionsOf } from "../document/document.js";
-import { eventTypeOf } from "../document/schema.js";
+import { checkEventTypes } from "../document/schema.js";
 import { at, InputError } from "../errors.js";
 import type { ExtractOptions } from "../extractor/extractor.js";
 import { type LoadOptions, loadExtractor } from "../extractor/load.js";
@@ -22,9 +21,7 @@ export async function extractCommand(files: string[], flags: Flags): Promise<voi
     if (inputs.length > 0 && inputs.every(({ document }) => document.events.length === 0)) {
       throw new InputError(`${inputs[0].place}: no triggers are given. Give documents with events, or drop --given.`);
     }
-    for (const { document, place } of inputs) {
-      for (const { type } of mentionsOf(document)) at(place, () => eventTypeOf(extractor.schema, type));
-    }
+    for (const { document, place } of inputs) at(place, () => checkEventTypes(document, extractor.schema));
   }
   for (const { document } of inputs)
     output.add(await extractor.extract(given ? document : { ...document, entities: [], events: [] }, { given, core }));

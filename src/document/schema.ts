@@ -89,6 +89,10 @@ export function checkCovers(expected: Schema, actual: Schema): void {
   }
 }
 
+export function checkEventTypes(document: Document, schema: Schema): void {
+  for (const { type } of mentionsOf(document)) eventTypeOf(schema, type);
+}
+
 /** Rejects a document whose event types or roles the schema lacks. */
 export function checkEvents(document: Document, schema: Schema): void {
   for (const mention of mentionsOf(document)) {

@@ -32,7 +32,7 @@ export async function findModel(nameOrFolder: string): Promise<StoredModel> {
 }
 
 /** Adapters are merged into their backbone and rounded to int8 once, and the result is cached. */
-export async function inInt8(stored: StoredModel, options: DownloadOptions): Promise<StoredModel> {
+async function inInt8(stored: StoredModel, options: DownloadOptions): Promise<StoredModel> {
   if (stored.storage !== "adapters") return stored;
   const merged = join(cacheFolder(), "merged", await fingerprint(stored.header));
   // The config is written last, so a folder that has one is whole.

@@ -13,7 +13,7 @@ import { InputError, quote } from "../errors.js";
 import type { Offsets } from "./offsets.js";
 
 /** Every region needs a type, so these stand for an entity that has none and an argument that is no entity. */
-export const UNTYPED_ENTITY = "Untyped-entity";
+const UNTYPED_ENTITY = "Untyped-entity";
 export const BARE_ARGUMENT = "Argument-span";
 
 export interface Region {

@@ -16,7 +16,7 @@ export interface Written {
   losses: string[];
 }
 
-export const jsonLine = (record: object): string => `${JSON.stringify(record)}\n`;
+const jsonLine = (record: object): string => `${JSON.stringify(record)}\n`;
 
 /** Losses are found by reading the output back, so that none can go unreported. */
 function checkedJson(documents: readonly Document[], content: string): Written {

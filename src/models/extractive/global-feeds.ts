@@ -12,7 +12,7 @@ import type { Mention } from "./mentions.js";
 const POOLED = 6;
 
 /** Every list of inputs has at least one row, since the runtime takes no empty axis. */
-export function intVector(values: readonly number[]): Ints {
+function intVector(values: readonly number[]): Ints {
   const data = Int32Array.from(values.length > 0 ? values : [0]);
   return { shape: [data.length], data };
 }

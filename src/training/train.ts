@@ -146,7 +146,9 @@ export async function train(options: TrainOptions): Promise<void> {
 
   for (const [name, array] of working) if (isTrained(name)) weights.set(name, array);
   const data = { documents: training.length, triggers: training.flatMap(mentionsOf).length, fingerprint: run.train };
-  const stage = { data, settings, steps: step, epochs: epoch, minutes: seconds / 60, dev: history };
+  // A starting model brings its own backbone.
+  const used = settings.from ? { ...settings, backbone: undefined } : settings;
+  const stage = { data, settings: used, steps: step, epochs: epoch, minutes: seconds / 60, dev: history };
   const provenance = { ...config.provenance, stages: [...(config.provenance.stages ?? []), stage] };
   await saveModel(out, { config: { ...config, provenance }, weights, tokenizer }, storage);
 }

@@ -4,7 +4,7 @@ import { checkEvents, schemaShape } from "../document/schema.js";
 import type { InputError } from "../errors.js";
 import { readJson } from "../files.js";
 import { readLocated } from "../formats/read.js";
-import { attempt, type Located } from "../formats/source.js";
+import { attempt, documentsOf, type Located } from "../formats/source.js";
 import { inputPaths } from "./input.js";
 import { printable } from "./terminal.js";
 
@@ -17,7 +17,6 @@ interface Report {
 }
 
 function leaksAmong(splits: readonly Located[][]): string[] {
-  const documentsOf = (split: readonly Located[]) => split.map(({ document }) => document);
   return splits.flatMap((split, index) =>
     splits
       .slice(0, index)
@@ -78,7 +77,7 @@ export async function checkCommand(
     for (const [first, ...twins] of groupBy(split, ({ document }) => document.id).values()) {
       for (const { place } of twins) report.warnings.push(`${place}: has the same id as ${first.place}`);
     }
-    const summary = summarise(split.map(({ document }) => document));
+    const summary = summarise(documentsOf(split));
     const rareTypes = Object.keys(summary.eventTypes).filter((type) => summary.eventTypes[type] < RARE);
     report.files.push({ path, ...summary, rareTypes });
     splits.push(split);

@@ -3,7 +3,7 @@ import { mkdir, rename, rm, writeFile as writePlainly } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { writeFile } from "atomically";
 import { InputError } from "../errors.js";
-import { filesIn, isFolder } from "../formats/read.js";
+import { BRAT_EXTENSIONS, filesIn, isFolder } from "../formats/read.js";
 
 function identity({ dev, ino }: Stats): string {
   return `${dev}:${ino}`;
@@ -16,7 +16,9 @@ export async function checkFile(out: string, inputs: readonly string[]): Promise
   if (!target.isFile()) throw new InputError(`--out ${out} is not a plain file. Name a file.`);
   for (const input of inputs) {
     // brat reads a text's annotations, or the other way round, without their being named.
-    const siblings = [".txt", ".ann", ".a1", ".a2"].map((extension) => input.replace(/\.(txt|ann|a1|a2)$/, extension));
+    const family = [".txt", ...BRAT_EXTENSIONS];
+    const own = family.find((extension) => input.endsWith(extension));
+    const siblings = own ? family.map((extension) => input.slice(0, -own.length) + extension) : [input];
     const files = input === "-" ? ["/dev/stdin"] : isFolder(input) ? await filesIn(input) : siblings;
     if (files.some((path) => existsSync(path) && identity(statSync(path)) === identity(target))) {
       throw new InputError(`--out ${out} is also an input. Choose another path.`);

@@ -3,7 +3,7 @@ import { checkEventTypes } from "../document/schema.js";
 import { at, InputError, quote } from "../errors.js";
 import { type EvaluateOptions, evaluate, evaluatePredictions } from "../extractor/evaluate.js";
 import { type LoadOptions, loadExtractor } from "../extractor/load.js";
-import type { Located, ReadOptions } from "../formats/source.js";
+import { documentsOf, type Located, type ReadOptions } from "../formats/source.js";
 import { readInputs } from "./input.js";
 import { type Report, scoreTables } from "./score-tables.js";
 import { showDownload } from "./terminal.js";
@@ -45,7 +45,7 @@ function align(gold: readonly Located[], predictions: readonly Located[]): Docum
 
 export async function evaluateCommand(flags: Flags): Promise<void> {
   const located = await readInputs([flags.gold], flags);
-  const gold = located.map(({ document }) => document);
+  const gold = documentsOf(located);
   let report: Report;
   if (flags.predictions) {
     report = {

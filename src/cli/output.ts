@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import type { Document } from "../document/document.js";
 import { InputError } from "../errors.js";
+import { jsonLine } from "../formats/source.js";
 import type { Format, Written } from "../formats/write.js";
 import { checkFile, checkFolder, writeWhole } from "./destination.js";
 import { note } from "./terminal.js";
@@ -24,7 +25,7 @@ async function renderer(
   format: OutputFlags["format"],
   onTerminal: boolean,
 ): Promise<((document: Document) => string) | undefined> {
-  if (format === "jsonl") return (document) => `${JSON.stringify(document)}\n`;
+  if (format === "jsonl") return jsonLine;
   if (format !== "pretty") return undefined;
   const { pretty } = await import("./pretty.js");
   const look = {

@@ -4,7 +4,7 @@ import { at } from "../errors.js";
 import { readJson } from "../files.js";
 import { withPaieTemplates } from "../formats/paie.js";
 import { readText } from "../formats/read.js";
-import type { Located } from "../formats/source.js";
+import { documentsOf } from "../formats/source.js";
 import type { Storage } from "../models/stored.js";
 import type { Progress } from "../training/loop.js";
 import { type SettingsInput, settingsShape } from "../training/settings.js";
@@ -48,7 +48,6 @@ export async function trainCommand(flags: Flags): Promise<void> {
   const training = await readInputs([trainPath], { textColumn });
   const dev = devPath ? await readInputs([devPath], { textColumn }) : undefined;
   const all = [...training, ...(dev ?? [])];
-  const documentsOf = (located: readonly Located[]): Document[] => located.map(({ document }) => document);
 
   let schema: Schema | undefined;
   if (schemaPath && /\.csv$/i.test(schemaPath)) schema = await paieSchema(schemaPath, documentsOf(all));

@@ -1,4 +1,4 @@
-import { groupBy, maxBy } from "../collections.js";
+import { groupBy, maxBy, sumBy } from "../collections.js";
 import { quote } from "../errors.js";
 import { type Document, type Layer, mentionsOf, type Span, withLayers } from "./document.js";
 import { proseWords, splitWords, wordRange } from "./words.js";
@@ -29,7 +29,7 @@ export function summarise(documents: readonly Document[]): Summary {
   const entities = documents.flatMap((document) => document.entities);
   return {
     documents: documents.length,
-    words: documents.reduce((count, { text }) => count + splitWords(text).length, 0),
+    words: sumBy(documents, ({ text }) => splitWords(text).length),
     layers: tally(withLayers(documents).flatMap(({ annotated }) => annotated)),
     eventTypes: tally(mentions.map(({ type }) => type)),
     roles: tally(mentions.flatMap((mention) => mention.arguments.map(({ role }) => `${mention.type}: ${role}`))),

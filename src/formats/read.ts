@@ -10,10 +10,10 @@ import { validate } from "../validation.js";
 import { fromBrat } from "./brat-read.js";
 import { checkedText, kindByName, parseDocuments, unpacked, withoutGz } from "./contents.js";
 import { jsonRecords } from "./json.js";
-import type { Located, ReadOptions, Source } from "./source.js";
+import { documentsOf, type Located, type ReadOptions, type Source } from "./source.js";
 import { corefShape, eventLinksShape, type SideLabels } from "./wikievents.js";
 
-const BRAT_EXTENSIONS = [".ann", ".a1", ".a2"];
+export const BRAT_EXTENSIONS = [".ann", ".a1", ".a2"];
 const isBratAnnotation = (path: string): boolean => BRAT_EXTENSIONS.some((extension) => path.endsWith(extension));
 const stemOf = (path: string): string => withoutGz(path).replace(/(?<=[^/\\])\.[^./\\]*$/, "");
 
@@ -102,5 +102,5 @@ export function readLocated(path: string, options: ReadOptions = {}): Promise<Lo
 
 export async function readDocuments(path: string, options: ReadOptions = {}): Promise<Document[]> {
   const onNote = options.onNote ?? ((note: string) => console.warn(`docevents: ${note}`));
-  return (await readLocated(path, { ...options, onNote })).map(({ document }) => document);
+  return documentsOf(await readLocated(path, { ...options, onNote }));
 }

@@ -7,6 +7,10 @@ export interface Located {
   place: string;
 }
 
+export function documentsOf(located: readonly Located[]): Document[] {
+  return located.map(({ document }) => document);
+}
+
 export interface ReadOptions {
   /** The CSV column or JSON field that holds the text. */
   textColumn?: string;
@@ -38,6 +42,8 @@ export function attempt<T>({ onError }: ReadOptions, place: string, read: () => 
 export function plainDocument(id: string, text: string, meta: Record<string, unknown> = {}): Document {
   return { id, text, ...(Object.keys(meta).length > 0 && { meta }), entities: [], events: [] };
 }
+
+export const jsonLine = (record: object): string => `${JSON.stringify(record)}\n`;
 
 export const LINE_END = /\r\n|\n|\r/;
 

@@ -5,6 +5,7 @@ import { toCsv } from "./csv-write.js";
 import { fromJson } from "./json.js";
 import { toLabelStudio } from "./label-studio-write.js";
 import { lossesBetween } from "./losses.js";
+import { documentsOf, jsonLine } from "./source.js";
 import { toTextEe } from "./textee-write.js";
 
 export interface Written {
@@ -16,11 +17,9 @@ export interface Written {
   losses: string[];
 }
 
-const jsonLine = (record: object): string => `${JSON.stringify(record)}\n`;
-
 /** Losses are found by reading the output back, so that none can go unreported. */
 function checkedJson(documents: readonly Document[], content: string): Written {
-  const copies = fromJson(content, { name: "the output", id: "" }).map(({ document }) => document);
+  const copies = documentsOf(fromJson(content, { name: "the output", id: "" }));
   return { content, losses: lossesBetween(documents, copies) };
 }
 

@@ -1,3 +1,4 @@
+import { sumBy } from "../collections.js";
 import type { Document } from "../document/document.js";
 import { type Random, shuffled } from "../random.js";
 import type { Floats } from "../tensor/array.js";
@@ -45,7 +46,7 @@ export function batchByLength<Window extends { tokens: readonly unknown[] }>(
     else groups.push([window]);
   }
   return groups.map((group) => ({
-    tokens: group.reduce((count, { tokens }) => count + tokens.length, 0),
+    tokens: sumBy(group, ({ tokens }) => tokens.length),
     feeds: () => feedsOf(group),
   }));
 }

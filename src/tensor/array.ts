@@ -1,3 +1,5 @@
+import { sumBy } from "../collections.js";
+
 /** Concrete values, in row-major order. */
 export interface NdArray<Data = Float32Array | Int32Array | Int8Array> {
   readonly shape: readonly number[];
@@ -27,7 +29,7 @@ export function bytesOf({ data }: NdArray<ArrayBufferView>): Uint8Array<ArrayBuf
 }
 
 export function joined(parts: readonly Float32Array[]): Float32Array {
-  const whole = new Float32Array(parts.reduce((length, part) => length + part.length, 0));
+  const whole = new Float32Array(sumBy(parts, ({ length }) => length));
   let offset = 0;
   for (const part of parts) {
     whole.set(part, offset);

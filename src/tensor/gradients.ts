@@ -1,3 +1,4 @@
+import { sumBy } from "../collections.js";
 import { floats } from "./array.js";
 import {
   add,
@@ -66,7 +67,7 @@ export const RULES: { [K in keyof Differentiable]: Rule<K> } = {
   ],
   concat: (dy, { settings: { axis } }, ...parts) =>
     parts.map((part, index) => {
-      const offset = parts.slice(0, index).reduce((length, { shape }) => length + Number(shape[axis]), 0);
+      const offset = sumBy(parts.slice(0, index), ({ shape }) => Number(shape[axis]));
       return slice(dy, part.shape, part.shape.map(() => 0).with(axis, offset));
     }),
   slice: (dy, y, x) => [pad(dy, x.shape, y.settings.starts)],

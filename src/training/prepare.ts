@@ -7,7 +7,7 @@ import { promptsFor } from "../models/deeia/prompts.js";
 import { linksConfigFor } from "../models/extractive/links-config.js";
 import { jointObjective, linksObjective, taggerObjective } from "../models/extractive/objectives.js";
 import { taggerConfigFor } from "../models/extractive/tagger-config.js";
-import { wordLabelsOf } from "../models/extractive/tagger-loss.js";
+import { encodeSpans } from "../models/extractive/tagger-loss.js";
 import { layersOf, type Model, type ModelConfig } from "../models/model.js";
 import type { Example, Objective } from "../models/objective.js";
 import type { Settings } from "./settings.js";
@@ -100,7 +100,7 @@ export function planTraining(examples: readonly Example[], start: Model, setting
       setup ? jointObjective(examples, backbone, tagger, setup) : taggerObjective(examples, backbone, tagger, schema),
     );
     const lost = sumBy(
-      wordLabelsOf(examples, schema, tagger),
+      examples.map((example) => encodeSpans(example, schema)),
       ({ triggers, entities }) => (triggers?.lost ?? 0) + (entities?.lost ?? 0),
     );
     if (lost > 0) plan.notes.push(`${lost} spans overlap a span of their kind, so the tagger does not learn them`);

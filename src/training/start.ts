@@ -9,17 +9,14 @@ import type { Model } from "../models/model.js";
 import { readModel } from "../models/store.js";
 import type { Settings } from "./settings.js";
 
-function fits(schema: Schema, documents: readonly Document[]): boolean {
+function eventsFit(schema: Schema, documents: readonly Document[]): boolean {
   const roles = new Map(schema.eventTypes.map(({ name, roles }) => [name, roles]));
-  return (
-    entityTypesIn(documents).every((type) => schema.entityTypes.includes(type)) &&
-    documents
-      .flatMap(mentionsOf)
-      .every(
-        (mention) =>
-          roles.has(mention.type) && mention.arguments.every(({ role }) => roles.get(mention.type)?.includes(role)),
-      )
-  );
+  return documents
+    .flatMap(mentionsOf)
+    .every(
+      (mention) =>
+        roles.has(mention.type) && mention.arguments.every(({ role }) => roles.get(mention.type)?.includes(role)),
+    );
 }
 
 function schemaFor(given: Schema | undefined, train: readonly Document[], dev: readonly Document[]): Schema {
@@ -49,16 +46,8 @@ export async function startingModel(
   const weights = withFp32Backbone(earlier.weights);
   const { backbone, provenance, schema: own } = earlier.config;
   const sameSchema = given ? JSON.stringify(given.eventTypes) === JSON.stringify(own.eventTypes) : true;
-  if (
-    sameSchema &&
-    fits(own, train) &&
-    fits(
-      own,
-      dev.map((document) => ({ ...document, entities: [] })),
-    )
-  ) {
-    return { ...earlier, weights };
-  }
+  const entitiesFit = entityTypesIn(train).every((type) => own.entityTypes.includes(type));
+  if (sameSchema && entitiesFit && eventsFit(own, [...train, ...dev])) return { ...earlier, weights };
   for (const name of weights.keys()) if (/^(tagger|links)\./.test(name)) weights.delete(name);
   return { ...earlier, weights, config: { schema, backbone, provenance } };
 }

@@ -1,4 +1,5 @@
 import { longest } from "../../backbones/token-batch.js";
+import { sumBy } from "../../collections.js";
 import type { Range } from "../../document/words.js";
 import { floats, ints } from "../../tensor/array.js";
 import { add, max, mul, pick, sum } from "../../tensor/operators.js";
@@ -48,7 +49,7 @@ export function reachableAnswers({ words }: Layout, query: LabelledQuery, role: 
 export function matchingFeeds(layouts: readonly Layout<LabelledQuery>[]): Feeds {
   const slotCount = longest(layouts.map(({ slots }) => slots));
   const answerCount = longest(layouts.map(({ answers }) => answers));
-  const events = layouts.reduce((count, { queries }) => count + queries.length, 0);
+  const events = sumBy(layouts, ({ queries }) => queries.length);
   const roles = layouts.flatMap((layout, window) =>
     layout.slots.flatMap(({ query, role, rank }, index) => {
       if (rank > 0) return [];

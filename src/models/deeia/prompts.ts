@@ -1,4 +1,5 @@
 import type { WordTokenizer } from "../../backbones/tokenizer.js";
+import { sumBy } from "../../collections.js";
 import { type EventType, type Schema, templateParts } from "../../document/schema.js";
 import { shortType } from "../../document/type-names.js";
 import { splitWords } from "../../document/words.js";
@@ -39,7 +40,7 @@ function promptFor({ name, roles, template }: EventType, slots: readonly number[
   return {
     label,
     template: words,
-    tokens: [...label, ...words].reduce((count, { ids }) => count + ids.length, 2),
+    tokens: 2 + sumBy([...label, ...words], ({ ids }) => ids.length),
     roles: roles.map((role, index) => ({ name: role, slots: slots[index] })),
   };
 }

@@ -1,3 +1,4 @@
+import { sumBy } from "../../collections.js";
 import { indicesOf, type Range } from "../../document/words.js";
 import type { Passage } from "../passage.js";
 import type { DeeiaConfig } from "./config.js";
@@ -55,8 +56,8 @@ export function cutWindows<Q extends Query>(passage: Passage, queries: readonly 
     const prompts = [...new Set(window.queries.map(({ prompt }) => prompt))];
     return (
       window.queries.length <= limits.eventsPerWindow &&
-      prompts.reduce((count, { tokens }) => count + tokens, 0) <= limits.promptTokens &&
-      window.words.reduce((count, word) => count + passage.pieces[word].ids.length, 0) <= limits.contextTokens
+      sumBy(prompts, ({ tokens }) => tokens) <= limits.promptTokens &&
+      sumBy(window.words, (word) => passage.pieces[word].ids.length) <= limits.contextTokens
     );
   };
   const pack = (parts: readonly Window<Q>[]): Window<Q>[] => {

@@ -29,7 +29,7 @@ export function wordLabelsOf(examples: readonly Example[], schema: Schema, confi
   }));
 }
 
-function encodeSpans(example: Example, schema: Schema): Omit<WordLabels, "trust"> {
+export function encodeSpans(example: Example, schema: Schema): Omit<WordLabels, "trust"> {
   const { document, passage, tagged } = example;
   const spans = goldSpans(example, schema);
   const encode = (kind: SpanKind): Omit<WordLabels, "trust"> => {

@@ -6,6 +6,7 @@ export type {
   Event,
   EventMention,
   Layer,
+  Modality,
   Span,
 } from "./document/document.js";
 export type { DocumentInput } from "./document/parse.js";

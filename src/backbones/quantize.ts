@@ -1,4 +1,5 @@
-import { type Floats, floats, type Weights } from "../tensor/array.js";
+import { groupBy } from "../collections.js";
+import { type Floats, floats, joined, type Weights } from "../tensor/array.js";
 import { dequantize, isInt8, quantize, smoothingFor, smoothingName } from "../tensor/int8.js";
 import { mul, sum } from "../tensor/operators.js";
 import { Parameters } from "../tensor/parameters.js";
@@ -39,8 +40,12 @@ export async function calibrate(
   samples: readonly Token[][],
   runtime: RuntimeOptions = {},
 ): Promise<void> {
-  for (const [name, squares] of await measureInputs(config, weights, samples, runtime)) {
-    weights.set(smoothingName(name), smoothingFor(squares, weights.get(name) as Floats));
+  const measured = await measureInputs(config, weights, samples, runtime);
+  // Queries, keys and values read the same input. With the same smoothing, it is rounded once for all three.
+  for (const readers of groupBy(measured, ([name]) => name.replace(/\.(query|key|value)\./, ".")).values()) {
+    const [[, squares]] = readers;
+    const smoothing = smoothingFor(squares, joined(readers.map(([name]) => (weights.get(name) as Floats).data)));
+    for (const [name] of readers) weights.set(smoothingName(name), smoothing);
   }
 }
 

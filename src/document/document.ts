@@ -27,11 +27,24 @@ export interface Argument extends Span {
   entity?: string;
   /** The id of the event whose trigger this span is, where the argument is an event. */
   event?: string;
+  /** The argument as a person would quote it: "at least 14 people", where the span is "people". */
+  phrase?: Span;
   score?: number;
 }
 
+/** Whether the text says that an event happened, may happen, did not happen, or is a kind of thing that happens. */
+export const MODALITIES = ["actual", "possible", "negated", "generic"] as const;
+export type Modality = (typeof MODALITIES)[number];
+
+/** Whether and when an event happened. */
+export interface Circumstances {
+  modality?: Modality;
+  /** The words that say when. */
+  time?: Span;
+}
+
 /** One place where the text speaks of an event. */
-export interface EventMention {
+export interface EventMention extends Circumstances {
   type: string;
   trigger: Span;
   /** An annotation tool's own flags and values, such as brat's Negation. They are kept, not learned. */
@@ -40,7 +53,7 @@ export interface EventMention {
   arguments: Argument[];
 }
 
-export interface Event {
+export interface Event extends Circumstances {
   id: string;
   type: string;
   core?: boolean;
@@ -50,7 +63,17 @@ export interface Event {
   mentions: EventMention[];
 }
 
-export const LAYERS = ["entities", "events", "arguments", "entity-coreference", "event-coreference", "core"] as const;
+export const LAYERS = [
+  "entities",
+  "events",
+  "arguments",
+  "entity-coreference",
+  "event-coreference",
+  "core",
+  "phrases",
+  "time",
+  "modality",
+] as const;
 export type Layer = (typeof LAYERS)[number];
 
 /** The one shape of our output, our training data, and input with given annotations. */
@@ -83,6 +106,9 @@ const SHOWS: Record<Layer, (document: Document) => boolean> = {
   "entity-coreference": ({ entities }) => entities.some(({ mentions }) => mentions.length > 1),
   "event-coreference": ({ events }) => events.some(({ mentions }) => mentions.length > 1),
   core: ({ events }) => events.some(({ core }) => core === true),
+  phrases: (document) => mentionsOf(document).some((mention) => mention.arguments.some(({ phrase }) => phrase)),
+  time: (document) => mentionsOf(document).some(({ time }) => time),
+  modality: (document) => mentionsOf(document).some(({ modality }) => modality),
 };
 
 /** Gives each document that does not name its layers those that the data set shows anywhere. */

@@ -1,6 +1,7 @@
 import { commonest, groupBy, maxBy } from "../collections.js";
 import {
   type Argument,
+  type Circumstances,
   type Entity,
   type EntityMention,
   type Event,
@@ -35,13 +36,26 @@ export function mergeArguments(mentions: readonly EventMention[], find: ReturnTy
   const named = mentions.flatMap((mention) =>
     mention.arguments.map((argument): Argument => {
       const entity = find(argument);
-      return entity ? { ...argument, entity: entity.id, ...entity.name } : argument;
+      if (!entity) return argument;
+      const { phrase, ...bare } = argument;
+      const isName = spanKey(argument) === spanKey(entity.name);
+      return { ...(isName ? argument : bare), entity: entity.id, ...entity.name };
     }),
   );
   const groups = groupBy(named, ({ role, entity, event, text }) =>
     JSON.stringify([role, entity, event, text.toLowerCase()]),
   );
-  return [...groups.values()].map((group) => maxBy(group, ({ score = 0 }) => score));
+  return [...groups.values()].map((group) => {
+    const phrase = group.find((argument) => argument.phrase && argument.entity)?.phrase;
+    return { ...maxBy(group, ({ score = 0 }) => score), ...(phrase && { phrase }) };
+  });
+}
+
+/** The mentions' commonest modality, and the first time that they give. */
+export function mergeCircumstances(mentions: readonly EventMention[]): Circumstances {
+  const modalities = mentions.flatMap(({ modality }) => modality ?? []);
+  const time = mentions.find((mention) => mention.time)?.time;
+  return { ...(modalities.length > 0 && { modality: commonest(modalities) }), ...(time && { time }) };
 }
 
 export interface MentionCluster extends Pick<Event, "core" | "salience"> {
@@ -55,6 +69,7 @@ export function eventsOf(clusters: readonly MentionCluster[], entities: readonly
     id: `v${index + 1}`,
     type: commonest(mentions.map(({ type }) => type)),
     ...standing,
+    ...mergeCircumstances(mentions),
     arguments: mergeArguments(mentions, find),
     mentions,
   }));

@@ -1,9 +1,19 @@
 import { z } from "zod";
 import { InputError, quote } from "../errors.js";
 import { validate } from "../validation.js";
-import { type Argument, type Document, type Entity, type Event, LAYERS, type Span, spanOf } from "./document.js";
+import {
+  type Argument,
+  type Circumstances,
+  type Document,
+  type Entity,
+  type Event,
+  LAYERS,
+  MODALITIES,
+  type Span,
+  spanOf,
+} from "./document.js";
 
-import { entityFinder, mergeArguments } from "./merge.js";
+import { entityFinder, mergeArguments, mergeCircumstances } from "./merge.js";
 
 const name = z.string().min(1);
 const id = z.union([z.string(), z.number()]).transform(String);
@@ -13,6 +23,7 @@ const argumentShape = spanShape.extend({
   role: name,
   entity: id.optional(),
   event: id.optional(),
+  phrase: spanShape.optional(),
   score: z.number().optional(),
 });
 const entityShape = z.object({
@@ -21,14 +32,15 @@ const entityShape = z.object({
   name: spanShape.optional(),
   mentions: z.array(spanShape.extend({ type: name.optional() })).min(1),
 });
-const mentionShape = z.object({
+const circumstancesShape = z.object({ modality: z.enum(MODALITIES).optional(), time: spanShape.optional() });
+const mentionShape = circumstancesShape.extend({
   type: name.optional(),
   trigger: spanShape,
   attributes: z.record(z.string(), z.union([z.string(), z.literal(true)])).optional(),
   score: z.number().optional(),
   arguments: z.array(argumentShape).default([]),
 });
-const eventShape = z.object({
+const eventShape = circumstancesShape.extend({
   id: id.optional(),
   type: name,
   core: z.boolean().optional(),
@@ -73,6 +85,14 @@ function checkSpan(
   return fragments ? { ...span, fragments } : span;
 }
 
+function checkPhrase(text: string, phrase: z.infer<typeof spanShape>, argument: Span, field: string): Span {
+  const span = checkSpan(text, phrase, field);
+  if (span.start > argument.start || span.end < argument.end) {
+    throw new InputError(`${field} is ${quote(span.text)}, which does not hold ${quote(argument.text)}. Widen it.`);
+  }
+  return span;
+}
+
 /** Checks a document that came from outside, and fills in what it may leave out. Unknown fields go to `meta`. */
 export function parseDocument(value: unknown, fallbackId: string): Document {
   const { id = fallbackId, text, annotated, meta, entities, events, ...others } = validate(documentShape, value);
@@ -88,9 +108,10 @@ export function parseDocument(value: unknown, fallbackId: string): Document {
   });
   const find = entityFinder(checkedEntities);
   const checkArguments = (given: z.infer<typeof argumentShape>[], owner: string): Argument[] =>
-    given.map((stated, index) => {
+    given.map(({ phrase, ...stated }, index) => {
       const field = `${owner}.arguments[${index}]`;
-      const argument = { ...stated, ...checkSpan(text, stated, field) };
+      const argument: Argument = { ...stated, ...checkSpan(text, stated, field) };
+      if (phrase) argument.phrase = checkPhrase(text, phrase, argument, `${field}.phrase`);
       const entity = find(argument);
       if (!entity && argument.entity !== undefined) {
         throw new InputError(
@@ -99,11 +120,15 @@ export function parseDocument(value: unknown, fallbackId: string): Document {
       }
       return entity ? { ...argument, entity: entity.id } : argument;
     });
-  const checkedEvents = events.map((event, index): Event => {
-    const mentions = event.mentions.map((mention, place) => {
+  const checkTime = (time: z.infer<typeof spanShape> | undefined, owner: string): Circumstances =>
+    time ? { time: checkSpan(text, time, `${owner}.time`) } : {};
+  const checkedEvents = events.map(({ time, ...event }, index): Event => {
+    const mentions = event.mentions.map(({ time: own, ...mention }, place) => {
       const field = `events[${index}].mentions[${place}]`;
       return {
+        ...(event.modality && { modality: event.modality }),
         ...mention,
+        ...checkTime(own, field),
         type: mention.type ?? event.type,
         trigger: checkSpan(text, mention.trigger, `${field}.trigger`),
         arguments: checkArguments(mention.arguments, field),
@@ -112,7 +137,8 @@ export function parseDocument(value: unknown, fallbackId: string): Document {
     const merged = event.arguments
       ? checkArguments(event.arguments, `events[${index}]`)
       : mergeArguments(mentions, find);
-    return { ...event, id: event.id ?? `v${index + 1}`, arguments: merged, mentions };
+    const circumstances = { ...mergeCircumstances(mentions), ...checkTime(time, `events[${index}]`) };
+    return { ...circumstances, ...event, id: event.id ?? `v${index + 1}`, arguments: merged, mentions };
   });
 
   const allMeta = { ...others, ...meta };

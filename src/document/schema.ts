@@ -7,6 +7,8 @@ export interface EventType {
   roles: string[];
   /** A sentence that names each role once, in braces: "{Attacker} attacked {Target} in {Place}". */
   template: string;
+  /** For some of its roles, the only entity types that can fill them. */
+  accepts?: Record<string, string[]>;
 }
 
 export interface Schema {
@@ -25,15 +27,25 @@ const distinct = (names: readonly string[]): string[] => [...new Set(names)].sor
 
 const name = z.string().min(1);
 const eventTypeShape = z
-  .strictObject({ name, roles: z.array(name).optional(), template: z.string().optional() })
-  .transform(({ name, roles, template = templateFor(roles ?? []) }) => ({
+  .strictObject({
+    name,
+    roles: z.array(name).optional(),
+    template: z.string().optional(),
+    accepts: z.record(name, z.array(name)).optional(),
+  })
+  .transform(({ name, roles, template = templateFor(roles ?? []), accepts }) => ({
     name,
     roles: roles ?? rolesIn(template),
     template,
+    ...(accepts && { accepts }),
   }))
   .refine(
     ({ roles, template }) => String(distinct(roles)) === String(rolesIn(template).sort()),
     "The template must name each of the roles once, in braces",
+  )
+  .refine(
+    ({ roles, accepts = {} }) => Object.keys(accepts).every((role) => roles.includes(role)),
+    "Under accepts, name only this type's roles",
   );
 
 /** A schema as a user writes it: each event type needs its roles, a template, or both. */

@@ -7,6 +7,7 @@ export interface SchemaInput {
     readonly name: string;
     readonly roles?: readonly string[];
     readonly template?: string;
+    readonly accepts?: Readonly<Record<string, readonly string[]>>;
   }[];
 }
 

@@ -1,14 +1,15 @@
-import type { Document, EventMention } from "../document/document.js";
+import type { Document, EventMention, Modality } from "../document/document.js";
 import { mentionsOf } from "../document/document.js";
 import { eventTypeOf } from "../document/schema.js";
-import { indicesOf } from "../document/words.js";
+import { indicesOf, type Range } from "../document/words.js";
 import { InputError } from "../errors.js";
 import { chooseArguments, type FoundArgument, splitAtEntities } from "../models/deeia/decode.js";
-import type { Prompt } from "../models/deeia/prompts.js";
+import { type Prompt, TIME_ROLE } from "../models/deeia/prompts.js";
 import type { TypedRange } from "../models/extractive/bio.js";
 import { entityAntecedents } from "../models/extractive/entity-pairs.js";
 import { describeEvents, eventAntecedents } from "../models/extractive/event-pairs.js";
 import { describeMentions, type Mention } from "../models/extractive/mentions.js";
+import { modalityOf, type Traits } from "../models/extractive/traits.js";
 import type { ModelConfig } from "../models/model.js";
 import type { Passage } from "../models/passage.js";
 import { findArguments } from "./arguments.js";
@@ -21,12 +22,15 @@ export interface FoundTrigger extends TypedRange {
   score?: number;
   given?: EventMention;
   arguments: FoundArgument[];
+  modality?: Modality;
+  time?: Range;
 }
 
 /** What the models find in a passage, by word indices. */
 export interface Analysis {
   entities: Mention[][];
   events: { triggers: FoundTrigger[]; salience?: number }[];
+  traits?: Traits;
 }
 
 const alone = <T>(mentions: readonly T[]): T[][] => mentions.map((mention) => [mention]);
@@ -54,6 +58,7 @@ export async function analyse(
     throw new InputError("the text has triggers but no words. Check the text.");
   const tagged = tagger && (await findSpans(runner, passage, tagger, schema, given ?? []));
   const found: FoundTrigger[] = given ?? tagged?.triggers.map((span) => ({ ...span, arguments: [] })) ?? [];
+  for (const trigger of found) trigger.modality = tagged && modalityOf(tagged.traits, trigger);
   const triggers = describeMentions(passage, found);
   const entities = describeMentions(passage, tagged?.entities ?? []);
 
@@ -67,19 +72,28 @@ export async function analyse(
   const bySlots = deeia ? await findArguments(runner, passage, queries, deeia) : [];
   const roleWeight = links?.roleWeight == null ? 0 : deeia ? links.roleWeight : 1;
   const byPairs = linker && roleWeight > 0 ? await linker.roles(triggers, entities, deeia?.contextSentences ?? 0) : [];
-  const mentionAt = new Map(
-    roleWeight > 0 ? entities.flatMap((span) => indicesOf(span).map((word) => [word, span])) : [],
-  );
+  const mentionAt = new Map(entities.flatMap((span) => indicesOf(span).map((word) => [word, span])));
   for (const [index, trigger] of triggers.entries()) {
     const weighted = (votes: FoundArgument[] = [], weight: number): FoundArgument[] =>
-      votes.map((vote) => ({ ...vote, score: weight * vote.score }));
+      votes.flatMap((vote) => (vote.role === TIME_ROLE ? [] : { ...vote, score: weight * vote.score }));
     const votes = [
-      ...weighted(bySlots[index], 1 - roleWeight).flatMap((vote) => splitAtEntities(vote, mentionAt)),
+      ...weighted(bySlots[index], 1 - roleWeight).flatMap((vote) =>
+        roleWeight > 0 ? splitAtEntities(vote, mentionAt) : vote,
+      ),
       ...weighted(byPairs[index], roleWeight),
     ];
-    trigger.arguments = chooseArguments(votes, deeia?.threshold ?? 0.5);
+    const { accepts } = schema.eventTypes[trigger.type];
+    const isAccepted = ({ role, end }: FoundArgument): boolean => {
+      const entity = mentionAt.get(end - 1);
+      return !entity || (accepts?.[role]?.includes(schema.entityTypes[entity.type]) ?? true);
+    };
+    const threshold = deeia?.threshold ?? 0.5;
+    trigger.arguments = chooseArguments(votes.filter(isAccepted), threshold);
+    trigger.time = bySlots[index]?.find(({ role, score }) => role === TIME_ROLE && score >= threshold);
   }
-  if (!linker) return { entities: alone(entities), events: triggers.map((trigger) => ({ triggers: [trigger] })) };
+  const traits = tagged?.traits;
+  if (!linker)
+    return { entities: alone(entities), events: triggers.map((trigger) => ({ triggers: [trigger] })), traits };
 
   const entityClusters = links.entities
     ? await linker.clusters("entities", entities, entityAntecedents(entities), links.entities)
@@ -95,5 +109,6 @@ export async function analyse(
   return {
     entities: entityClusters,
     events: eventClusters.map((members, index) => ({ triggers: members, salience: salience[index] })),
+    traits,
   };
 }

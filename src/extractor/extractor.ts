@@ -1,7 +1,7 @@
 import { type DocumentInput, parseDocument } from "../document/parse.js";
 import type { Schema } from "../document/schema.js";
 import type { SchemaInput, TypedDocument } from "../document/typed.js";
-import { InputError } from "../errors.js";
+import { InputError, quote } from "../errors.js";
 import { type Prompt, promptsFor } from "../models/deeia/prompts.js";
 import { layersOf, type Model, type ModelConfig } from "../models/model.js";
 import { Passage } from "../models/passage.js";
@@ -14,6 +14,8 @@ export interface ExtractOptions {
   given?: "triggers";
   /** Return only the core events. */
   core?: boolean;
+  /** Leave out the triggers and arguments that score below this, from 0 to 1. */
+  minScore?: number;
 }
 
 /** Turns text into a Document. */
@@ -43,17 +45,22 @@ export class Extractor<S extends SchemaInput = SchemaInput> {
     return this.runner.tokens;
   }
 
-  async extract(input: string | DocumentInput, { given, core }: ExtractOptions = {}): Promise<TypedDocument<S>> {
+  async extract(
+    input: string | DocumentInput,
+    { given, core, minScore = 0 }: ExtractOptions = {},
+  ): Promise<TypedDocument<S>> {
     const { annotated: _, ...source } = parseDocument(typeof input === "string" ? { text: input } : input, "document");
     const layers = layersOf(this.config);
     if (!given && !layers.includes("events")) {
       throw new InputError("this model finds only arguments. Give it triggers, with --given triggers.");
     }
+    if (!(minScore >= 0 && minScore <= 1))
+      throw new InputError(`minScore is ${quote(minScore)}. Give a number from 0 to 1.`);
     if (core && !layers.includes("core")) throw new InputError("this model marks no core events. Drop --core.");
 
     const passage = new Passage(source.text, this.model.tokenizer);
     const analysis = await analyse(this.runner, this.config, this.prompts, passage, given && source);
-    const { entities, events } = assemble(analysis, passage, this.config);
+    const { entities, events } = assemble(analysis, passage, this.config, minScore);
     return { ...source, entities, events: core ? events.filter((event) => event.core) : events } as TypedDocument<S>;
   }
 

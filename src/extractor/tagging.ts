@@ -1,7 +1,8 @@
 import type { Schema } from "../document/schema.js";
 import { indicesOf, type Range } from "../document/words.js";
-import { decodeSpans, encodeWords, SPAN_KINDS, type SpanKind, type Tagged, tag } from "../models/extractive/tagger.js";
+import { decodeSpans, encodeWords, SPAN_KINDS, type Tagged, tag } from "../models/extractive/tagger.js";
 import type { TaggerConfig } from "../models/extractive/tagger-config.js";
+import { TRAIT_LABELS, tagTraits, traitsOf } from "../models/extractive/traits.js";
 import { cutBlocks, cutTaggerWindows, taggerFeeds } from "../models/extractive/windows.js";
 import type { Passage } from "../models/passage.js";
 import { type Floats, joined } from "../tensor/array.js";
@@ -19,21 +20,27 @@ export async function findSpans(
   schema: Schema,
   wanted: readonly Range[],
 ): Promise<Tagged> {
-  const tagged: Tagged = { triggers: [], entities: [], vectors: new Map() };
+  const tagged: Tagged = { triggers: [], entities: [], vectors: new Map(), traits: {} };
   const kept = new Set(wanted.flatMap(indicesOf));
   for (const block of cutBlocks(passage, WINDOWS_AT_ONCE * config.windowTokens)) {
-    const outputs: Record<SpanKind | "vectors", Floats>[] = [];
+    const outputs: Record<string, Floats>[] = [];
     for (const window of cutTaggerWindows(passage, config, config.windowTokens, block)) {
       const output = await runner.run("tagger", taggerFeeds([window]), (p, backbone) => {
         const vectors = encodeWords(p, backbone, false);
-        const tags = tag(p, schema, vectors);
-        return { vectors, triggers: exp(tags.triggers), entities: exp(tags.entities) };
+        const tags = Object.entries({ ...tag(p, schema, vectors), ...tagTraits(p, config, vectors) });
+        return {
+          vectors,
+          ...Object.fromEntries(tags.map(([name, logProbabilities]) => [name, exp(logProbabilities)])),
+        };
       });
       outputs.push(output);
     }
-    const [triggers, entities, vectors] = [...SPAN_KINDS, "vectors" as const].map((part) =>
-      joined(outputs.map((output) => output[part].data)),
-    );
+    const ofBlock = (part: string): Float32Array => joined(outputs.map((output) => output[part].data));
+    const [triggers, entities, vectors] = [...SPAN_KINDS, "vectors"].map(ofBlock);
+    for (const trait of traitsOf(config)) {
+      tagged.traits[trait] ??= new Float32Array(passage.words.length * TRAIT_LABELS[trait]);
+      tagged.traits[trait].set(ofBlock(trait), block.start * TRAIT_LABELS[trait]);
+    }
     const spans = decodeSpans({ triggers, entities }, schema, config, block.start);
     for (const kind of SPAN_KINDS) {
       tagged[kind].push(...spans[kind]);

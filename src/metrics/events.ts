@@ -1,5 +1,6 @@
 import { type Argument, type Document, type Event, mentionsOf, spanKey } from "../document/document.js";
 import { entityFinder } from "../document/merge.js";
+import { typeFamily } from "../document/type-names.js";
 import { type Clusters, links } from "./coreference.js";
 import { bestPairing, type Counts, matched, overlap } from "./counts.js";
 import { triggerKey } from "./mentions.js";
@@ -47,11 +48,19 @@ export function eventLinkCounts(predicted: Document, gold: Document): Counts {
   return links(among(predicted, gold), among(gold, predicted));
 }
 
-export function coreCounts(predicted: Document, gold: Document): Counts {
-  const [found, wanted] = [predicted, gold].map(coreOf);
-  const right = bestPairing(found, wanted, (a, b) => Number(shareTrigger(a, b)));
-  return matched(right, found.length, wanted.length);
+function matchCore(agree: (a: Event, b: Event) => boolean) {
+  return (predicted: Document, gold: Document): Counts => {
+    const [found, wanted] = [predicted, gold].map(coreOf);
+    return matched(
+      bestPairing(found, wanted, (a, b) => Number(agree(a, b))),
+      found.length,
+      wanted.length,
+    );
+  };
 }
+
+export const coreCounts = matchCore(shareTrigger);
+export const coreTypeCounts = matchCore((a, b) => shareTrigger(a, b) && typeFamily(a.type) === typeFamily(b.type));
 
 /** Core events pair up if they have one type or share a trigger, in the way that gets the most arguments right. */
 function coreArgumentCounts(predicted: Document, gold: Document, hits: (a: Argument, b: Argument) => boolean): Counts {

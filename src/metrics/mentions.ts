@@ -32,3 +32,30 @@ export function argumentRoleCounts(predicted: Document, gold: Document): Counts 
   const withRole = (argument: Argument): string => `${spanKey(argument)} ${argument.role}`;
   return compare(argumentKeys(predicted, withRole), argumentKeys(gold, withRole));
 }
+
+/** Compares what the two documents say of the items that both have. `valuesOf` gives each item's key and value. */
+function compareShared(valuesOf: (document: Document) => [key: string, value: string | undefined][]) {
+  return (predicted: Document, gold: Document): Counts => {
+    const [found, wanted] = [predicted, gold].map((document) => new Map(valuesOf(document)));
+    const stated = (own: typeof found, other: typeof found): string[] =>
+      [...own].flatMap(([key, value]) => (value && other.has(key) ? `${key} ${value}` : []));
+    return compare(stated(found, wanted), stated(wanted, found));
+  };
+}
+
+const ofMentions = (read: (mention: EventMention) => string | undefined) =>
+  compareShared((document) => mentionsOf(document).map((mention) => [triggerKey(mention), read(mention)]));
+
+export const modalityCounts = ofMentions(({ modality = "actual" }) => modality);
+export const unrealCounts = ofMentions(({ modality }) =>
+  modality === "negated" || modality === "possible" ? modality : undefined,
+);
+export const timeCounts = ofMentions(({ time }) => time && spanKey(time));
+export const phraseCounts = compareShared((document) =>
+  mentionsOf(document).flatMap((mention) =>
+    mention.arguments.map((argument): [string, string] => [
+      `${triggerKey(mention)} ${spanKey(argument)} ${argument.role}`,
+      spanKey(argument.phrase ?? argument),
+    ]),
+  ),
+);

@@ -4,7 +4,16 @@ import { seeded } from "../random.js";
 import { bCubed, type Clusters, ceafE, muc } from "./coreference.js";
 import { type Counts, type Rates, ratesOf, total } from "./counts.js";
 import * as events from "./events.js";
-import { argumentRoleCounts, argumentSpanCounts, entityCounts, triggerCounts } from "./mentions.js";
+import {
+  argumentRoleCounts,
+  argumentSpanCounts,
+  entityCounts,
+  modalityCounts,
+  phraseCounts,
+  timeCounts,
+  triggerCounts,
+  unrealCounts,
+} from "./mentions.js";
 
 interface Metric {
   /** What it counts, in words for a report. */
@@ -27,6 +36,10 @@ export const METRICS = {
   "Tri-C": metric(triggerCounts, ["events"], "triggers: exact span and event type"),
   "Arg-I": metric(argumentSpanCounts, ["arguments"], "arguments of right triggers: exact span"),
   "Arg-C": metric(argumentRoleCounts, ["arguments"], "arguments of right triggers: exact span and role"),
+  Modality: metric(modalityCounts, ["modality"], "right triggers: their modality"),
+  Unreal: metric(unrealCounts, ["modality"], "right triggers that are negated or possible: their modality"),
+  Time: metric(timeCounts, ["time"], "times of right triggers: exact span"),
+  Phrase: metric(phraseCounts, ["phrases"], "right arguments: their phrase's exact span"),
   DocTri: metric(events.docTriCounts, ["event-coreference"], "events: type, and overlap of their triggers"),
   DocArg: metric(
     events.docArgCounts,
@@ -35,6 +48,7 @@ export const METRICS = {
   ),
   "Event links": metric(events.eventLinkCounts, ["event-coreference"], "coreferent pairs among right triggers"),
   Core: metric(events.coreCounts, ["core"], "core events that share a trigger with a gold one"),
+  "Core types": metric(events.coreTypeCounts, ["core"], "the same, and the first two parts of the type's name"),
   Coref: metric(events.corefCounts, ["core", "arguments"], "core events' arguments: role, and any mention"),
   Infor: metric(events.informativeCounts, ["core", "arguments"], "core events' arguments: role, and the name"),
   "Entity MUC": coreference("entity", muc, "entity clusters: fewest links"),

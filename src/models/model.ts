@@ -4,6 +4,7 @@ import type { WordTokenizer } from "../backbones/tokenizer.js";
 import type { Layer } from "../document/document.js";
 import { schemaShape } from "../document/schema.js";
 import type { Weights } from "../tensor/array.js";
+import { calibrationShape } from "./calibration.js";
 import { deeiaConfigShape } from "./deeia/config.js";
 import { linksConfigShape } from "./extractive/links-config.js";
 import { taggerConfigShape } from "./extractive/tagger-config.js";
@@ -15,6 +16,7 @@ export const modelConfigShape = z
     tagger: taggerConfigShape.optional(),
     deeia: deeiaConfigShape.optional(),
     links: linksConfigShape.optional(),
+    calibration: calibrationShape.optional(),
     /** Where the model came from: its backbone's name, and how and on what it was trained. */
     provenance: z.looseObject({ backbone: z.string(), stages: z.array(z.unknown()).optional() }),
   })
@@ -45,6 +47,9 @@ export function layersOf({ schema, tagger, deeia, links }: ModelConfig): Layer[]
     "entity-coreference": links?.entities,
     "event-coreference": links?.events,
     core: links?.coreThreshold != null,
+    phrases: tagger?.phrases,
+    time: deeia?.time,
+    modality: tagger?.modality,
   };
   return (Object.keys(fills) as Layer[]).filter((layer) => fills[layer]);
 }

@@ -1,5 +1,5 @@
-import { sumBy } from "../collections.js";
-import type { Document } from "../document/document.js";
+import { groupBy, sumBy } from "../collections.js";
+import { type Document, mentionsOf } from "../document/document.js";
 import { type Random, shuffled } from "../random.js";
 import type { Floats } from "../tensor/array.js";
 import type { Parameters } from "../tensor/parameters.js";
@@ -13,6 +13,30 @@ export interface Example {
   passage: Passage;
   /** What the tagger of the model that training starts from makes of it. */
   tagged?: Tagged;
+  /** Roles that other training data fills and this document's data set never does. */
+  unknownRoles?: string[];
+}
+
+/** Data sets differ in what their labellers mark. One is known by its layers; entities aside, which may be partial. */
+export function byDataSet(examples: readonly Example[]): Example[][] {
+  const layersOf = ({ document }: Example): string =>
+    String(document.annotated?.filter((layer) => layer !== "entities").sort());
+  return [...groupBy(examples, layersOf).values()];
+}
+
+/** WikiEvents never says what crime a charge is for. Beside data that does, its silence must not count as "none". */
+export function markUnknownRoles(examples: readonly Example[]): void {
+  const rolesIn = (some: readonly Example[]): Set<string> =>
+    new Set(
+      some.flatMap(({ document }) =>
+        mentionsOf(document).flatMap((mention) => mention.arguments.map(({ role }) => role)),
+      ),
+    );
+  const all = [...rolesIn(examples)];
+  for (const members of byDataSet(examples)) {
+    const filled = rolesIn(members);
+    for (const example of members) example.unknownRoles = all.filter((role) => !filled.has(role));
+  }
 }
 
 export interface Batch {

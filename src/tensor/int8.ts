@@ -58,10 +58,10 @@ function excess(squares: Float32Array): Float32Array {
  * A few channels of a Transformer's activations, or of its weights, dwarf the rest and would take all 8 bits.
  * These factors share each such channel's size evenly between the two sides.
  */
-export function smoothingFor(inputSquares: Floats, matrix: Floats): Floats {
+export function smoothingFor(inputSquares: Floats, matrix: Float32Array): Floats {
   const columns = inputSquares.data.length;
   const weightSquares = new Float32Array(columns);
-  for (let index = 0; index < matrix.data.length; index++) weightSquares[index % columns] += matrix.data[index] ** 2;
+  for (let index = 0; index < matrix.length; index++) weightSquares[index % columns] += matrix[index] ** 2;
   const ofWeights = excess(weightSquares);
   const data = excess(inputSquares.data).map((ofInput, column) => Math.sqrt(ofWeights[column] / ofInput));
   return { shape: [columns], data };

@@ -9,7 +9,7 @@ import { jointObjective, linksObjective, taggerObjective } from "../models/extra
 import { taggerConfigFor } from "../models/extractive/tagger-config.js";
 import { encodeSpans } from "../models/extractive/tagger-loss.js";
 import { layersOf, type Model, type ModelConfig } from "../models/model.js";
-import type { Example, Objective } from "../models/objective.js";
+import { type Example, markUnknownRoles, type Objective } from "../models/objective.js";
 import type { Settings } from "./settings.js";
 
 /** The model's heads, what trains them, and notes on any labels that they cannot learn from. */
@@ -75,6 +75,12 @@ export function planTraining(examples: readonly Example[], start: Model, setting
   };
   const tagger = configure("tagger", () => taggerConfigFor(backbone));
   const deeia = configure("deeia", () => deeiaConfigFor(schema, backbone, withArguments));
+  if (tagger && heads.includes("tagger")) {
+    tagger.modality ||= layers.has("modality");
+    tagger.phrases ||= layers.has("phrases");
+  }
+  if (deeia && heads.includes("deeia")) deeia.time ||= layers.has("time");
+  markUnknownRoles(withArguments);
   const links = configure("links", () => linksConfigFor(examples.map(({ document }) => document)));
   const plan: Plan = { config: { ...start.config, tagger, deeia, links }, objectives: [], notes: [] };
   if (links && !tagger)

@@ -34,9 +34,12 @@ export const settingsShape = z.strictObject({
   sampling: z.number().min(0).max(1).default(0.5),
   evaluations: size.default(4),
   /** Overrides of what is otherwise taken from the paper or the data. */
-  tagger: taggerConfigShape.partial().default({}),
-  deeia: deeiaConfigShape.omit({ slots: true }).partial().default({}),
-  links: linksConfigShape.partial().default({}),
+  tagger: taggerConfigShape.omit({ modality: true, phrases: true }).partial().default({}),
+  deeia: deeiaConfigShape.omit({ slots: true, time: true }).partial().default({}),
+  links: linksConfigShape
+    .extend({ leadThreshold: linksConfigShape.shape.leadThreshold.unwrap() })
+    .partial()
+    .default({}),
 });
 
 export type SettingsInput = z.input<typeof settingsShape>;

@@ -45,9 +45,13 @@ export async function startingModel(
   const earlier = await readModel(await findModel(settings.from), options);
   const weights = withFp32Backbone(earlier.weights);
   const { backbone, provenance, schema: own } = earlier.config;
-  const sameSchema = given ? JSON.stringify(given.eventTypes) === JSON.stringify(own.eventTypes) : true;
+  const prompted = ({ eventTypes }: Schema): string => JSON.stringify(eventTypes, ["name", "roles", "template"]);
+  const sameSchema = !given || prompted(given) === prompted(own);
   const entitiesFit = entityTypesIn(train).every((type) => own.entityTypes.includes(type));
-  if (sameSchema && entitiesFit && eventsFit(own, [...train, ...dev])) return { ...earlier, weights };
+  if (sameSchema && entitiesFit && eventsFit(own, [...train, ...dev])) {
+    const { eventTypes } = given ?? own;
+    return { ...earlier, weights, config: { ...earlier.config, schema: { ...own, eventTypes } } };
+  }
   for (const name of weights.keys()) if (/^(tagger|links)\./.test(name)) weights.delete(name);
   return { ...earlier, weights, config: { schema, backbone, provenance } };
 }

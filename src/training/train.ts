@@ -23,6 +23,7 @@ import type { Storage } from "../models/stored.js";
 import { seeded, shuffled } from "../random.js";
 import type { RuntimeOptions } from "../tensor/program.js";
 import { validate } from "../validation.js";
+import { calibrateScores } from "./calibrate-scores.js";
 import { holdOut } from "./hold-out.js";
 import { type DevScore, type Progress, runLoop } from "./loop.js";
 import { planTraining } from "./prepare.js";
@@ -134,7 +135,10 @@ export async function train(options: TrainOptions): Promise<void> {
     if (settings.task === "links") return name.startsWith("links.");
     return !(frozen ? isPretrained(name) : name.endsWith(".smoothing"));
   };
-  const extractor = new Extractor({ config, weights: working, tokenizer }, { threads, isTrained });
+  const extractor = new Extractor(
+    { config: { ...config, calibration: undefined }, weights: working, tokenizer },
+    { threads, isTrained },
+  );
   const { step, epoch, seconds, history } = await runLoop(objectives, working, {
     ...settings,
     ...{ folder: out, threads, isTrained },
@@ -142,6 +146,7 @@ export async function train(options: TrainOptions): Promise<void> {
     scoreDev: dev.length > 0 ? () => scoreDev(extractor, dev) : undefined,
     onProgress: options.onProgress,
   });
+  const calibration = await calibrateScores(extractor, dev);
   await extractor.release();
 
   for (const [name, array] of working) if (isTrained(name)) weights.set(name, array);
@@ -150,5 +155,5 @@ export async function train(options: TrainOptions): Promise<void> {
   const used = settings.from ? { ...settings, backbone: undefined } : settings;
   const stage = { data, settings: used, steps: step, epochs: epoch, minutes: seconds / 60, dev: history };
   const provenance = { ...config.provenance, stages: [...(config.provenance.stages ?? []), stage] };
-  await saveModel(out, { config: { ...config, provenance }, weights, tokenizer }, storage);
+  await saveModel(out, { config: { ...config, calibration, provenance }, weights, tokenizer }, storage);
 }

@@ -29,6 +29,8 @@ export const deeiaConfigShape = z.strictObject({
   maxSpanWords: size,
   /** The least score of an argument. */
   threshold: z.number().min(0).max(1),
+  /** Whether every prompt ends in one more slot, for the event's time. */
+  time: z.boolean().default(false),
   /** For each event type of the schema, for each of its roles, how many arguments it can take. */
   slots: z.array(z.array(size.max(MAX_SLOTS))),
 });
@@ -71,6 +73,7 @@ export function deeiaConfigFor(schema: Schema, backbone: EncoderConfig, examples
     contextSentences,
     maxSpanWords: measured.reduce((longest, { words }) => Math.max(longest, words), 1),
     threshold: 0.4,
+    time: false,
     slots: slotCounts(
       schema,
       examples.map(({ document }) => document),

@@ -10,6 +10,8 @@ import type { Query } from "./windows.js";
 
 export interface LabelledQuery extends Query {
   arguments: (Range & { role: string })[];
+  /** Roles that its data set does not label: their slots learn nothing from it. */
+  unknown?: ReadonlySet<string>;
 }
 
 /**
@@ -52,7 +54,7 @@ export function matchingFeeds(layouts: readonly Layout<LabelledQuery>[]): Feeds 
   const events = sumBy(layouts, ({ queries }) => queries.length);
   const roles = layouts.flatMap((layout, window) =>
     layout.slots.flatMap(({ query, role, rank }, index) => {
-      if (rank > 0) return [];
+      if (rank > 0 || query.unknown?.has(role)) return [];
       const slots = layout.slots.filter((slot) => slot.query === query && slot.role === role).length;
       const options = assignments(reachableAnswers(layout, query, role, slots), slots);
       return { firstSlot: window * slotCount + index, options };

@@ -6,20 +6,28 @@ import { deeia } from "./deeia.js";
 import { deeiaFeeds } from "./feeds.js";
 import { type Layout, layOut } from "./layout.js";
 import { type LabelledQuery, matchingFeeds, matchingLoss, reachableAnswers } from "./matching.js";
-import type { Prompt } from "./prompts.js";
+import { type Prompt, TIME_ROLE } from "./prompts.js";
 import { cutWindows } from "./windows.js";
 
 /** The share of events that a pass leaves unmarked, as a tagger would miss some. */
 const HIDDEN_SHARE = 0.05;
 
-function queriesOf({ document, passage }: Example, prompts: ReadonlyMap<string, Prompt>): LabelledQuery[] {
+function queriesOf(
+  { document, passage, unknownRoles = [] }: Example,
+  prompts: ReadonlyMap<string, Prompt>,
+): LabelledQuery[] {
+  const unknown = new Set(document.annotated?.includes("time") ? unknownRoles : [...unknownRoles, TIME_ROLE]);
   return mentionsOf(document)
-    .map((mention) => ({
-      trigger: passage.rangeOf(mention.trigger),
-      prompt: prompts.get(mention.type) as Prompt,
-      arguments: mention.arguments.map((argument) => ({ role: argument.role, ...passage.rangeOf(argument) })),
+    .map(({ type, trigger, time, arguments: given }) => ({
+      trigger: passage.rangeOf(trigger),
+      prompt: prompts.get(type) as Prompt,
+      arguments: [...given, ...(time ? [{ ...time, role: TIME_ROLE }] : [])].map((span) => ({
+        role: span.role,
+        ...passage.rangeOf(span),
+      })),
+      unknown,
     }))
-    .filter(({ prompt }) => prompt.roles.length > 0);
+    .filter(({ prompt }) => prompt.roles.some(({ name }) => !unknown.has(name)));
 }
 
 /** How many gold arguments no slot can be taught: they lie outside their event's window, or beyond its slots. */

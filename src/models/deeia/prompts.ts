@@ -6,6 +6,9 @@ import { splitWords } from "../../document/words.js";
 import { type Pieces, piecesOf } from "../passage.js";
 import type { DeeiaConfig } from "./config.js";
 
+/** The role of the slot for an event's time. No template can name it, since it has a brace. */
+export const TIME_ROLE = "{time}";
+
 export interface PromptWord extends Pieces {
   /** Set on the words that name a role: they are its slot. */
   role?: string;
@@ -31,20 +34,34 @@ export function typeLabel(name: string): string {
   return inWords(shortType(name).split(".").findLast(Boolean) ?? name);
 }
 
-function promptFor({ name, roles, template }: EventType, slots: readonly number[], tokenizer: WordTokenizer): Prompt {
-  const encode = (text: string): Pieces[] => splitWords(text).map((word) => piecesOf(tokenizer, word.text));
+function promptFor(
+  { name, roles, template }: EventType,
+  slots: readonly number[],
+  time: boolean,
+  tokenizer: WordTokenizer,
+): Prompt {
+  const encode = (text: string, role?: string): PromptWord[] =>
+    splitWords(text).map((word) => ({ ...piecesOf(tokenizer, word.text), role }));
   const label = encode(typeLabel(name));
-  const words = templateParts(template).flatMap((part, index): PromptWord[] =>
-    index % 2 === 0 ? encode(part) : encode(inWords(part)).map((pieces) => ({ ...pieces, role: part })),
-  );
+  const words = [
+    ...templateParts(template).flatMap((part, index) => (index % 2 === 0 ? encode(part) : encode(inWords(part), part))),
+    ...(time ? encode("when", TIME_ROLE) : []),
+  ];
   return {
     label,
     template: words,
     tokens: 2 + sumBy([...label, ...words], ({ ids }) => ids.length),
-    roles: roles.map((role, index) => ({ name: role, slots: slots[index] })),
+    roles: [
+      ...roles.map((role, index) => ({ name: role, slots: slots[index] })),
+      ...(time ? [{ name: TIME_ROLE, slots: 1 }] : []),
+    ],
   };
 }
 
-export function promptsFor(schema: Schema, { slots }: DeeiaConfig, tokenizer: WordTokenizer): Map<string, Prompt> {
-  return new Map(schema.eventTypes.map((type, index) => [type.name, promptFor(type, slots[index], tokenizer)]));
+export function promptsFor(
+  schema: Schema,
+  { slots, time }: DeeiaConfig,
+  tokenizer: WordTokenizer,
+): Map<string, Prompt> {
+  return new Map(schema.eventTypes.map((type, index) => [type.name, promptFor(type, slots[index], time, tokenizer)]));
 }

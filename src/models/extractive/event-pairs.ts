@@ -1,4 +1,5 @@
 import { sumBy } from "../../collections.js";
+import type { Modality } from "../../document/document.js";
 import type { Schema } from "../../document/schema.js";
 import type { Range } from "../../document/words.js";
 import type { Passage } from "../passage.js";
@@ -24,6 +25,7 @@ export interface EventCue extends Mention {
   /** Its place among the triggers whose types have the same first two parts. */
   orderInFamily: number;
   before: string;
+  modality?: Modality;
 }
 
 const NUMBER = /^(\d+|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|dozens?|scores|hundreds?|thousands?)$/;
@@ -97,10 +99,15 @@ export const EVENT_PAIR_FEATURES: Feature<[EventCue, EventCue]>[] = [
   { size: 3, of: (a, b) => (a.numbers.size === 0 || b.numbers.size === 0 ? 0 : shared(a.numbers, b.numbers) ? 1 : 2) },
 ];
 
-/** Events of different kinds, by the first part of their types' names, are never one event. */
+const denies = (a: EventCue, b: EventCue): boolean => a.modality === "negated" && b.modality === "actual";
+
+/** Never one event: two of different kinds, by the first part of their types' names; one that happened and one that did not. */
+function mayCorefer(a: EventCue, b: EventCue): boolean {
+  return kinship(a, b) > 0 && a.start !== b.start && !denies(a, b) && !denies(b, a);
+}
+
 export function eventAntecedents<T extends EventCue>(triggers: readonly T[]): T[][] {
   return antecedents(triggers, (trigger) => [familyOf(trigger), `${trigger.type}`, trigger.wording]).map(
-    (candidates, index) =>
-      candidates.filter((other) => kinship(triggers[index], other) > 0 && other.start !== triggers[index].start),
+    (candidates, index) => candidates.filter((other) => mayCorefer(triggers[index], other)),
   );
 }

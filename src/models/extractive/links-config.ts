@@ -20,8 +20,9 @@ export const linksConfigShape = z.strictObject({
   events: clusteringShape.nullable(),
   /** An argument's score is this share of the pairwise role's probability, and the rest of DEEIA's. */
   roleWeight: share.nullable(),
-  /** The most salient event is core, and so is any other whose salience reaches this. */
+  /** An event is core if its salience reaches this; the most salient one, if it reaches `leadThreshold`. */
   coreThreshold: share.nullable(),
+  leadThreshold: share.default(0),
 });
 export type LinksConfig = z.infer<typeof linksConfigShape>;
 
@@ -39,5 +40,6 @@ export function linksConfigFor(documents: readonly Document[]): LinksConfig {
     events: layers.has("event-coreference") ? { antecedentWeight: 0.3, threshold: 0.45 } : null,
     roleWeight: layers.has("entities") && argumentsAreEntities ? 0.5 : null,
     coreThreshold: layers.has("core") ? 0.3 : null,
+    leadThreshold: 0,
   };
 }

@@ -62,9 +62,14 @@ const DEMONYM = /^\p{L}+(ian|ican|ese|ish|[lnq]i)s?$/u;
 
 /** A name before a noun before a pronoun; of those the longest; and not a dateline's capitals if there is a choice. */
 export function mostInformative<T extends Mention>(mentions: readonly T[]): T {
-  const best = maxBy(mentions, ({ form }) => form).form;
+  // What stands right before another mention, as "Prime Minister" does, is a title, however long it is.
+  const starts = new Set(mentions.flatMap(({ start, form }) => (form === FORMS.name ? start : [])));
+  const titles = new Set(mentions.flatMap(({ end, wording }) => (starts.has(end) ? wording : [])));
+  const untitled = mentions.filter(({ wording }) => !titles.has(wording));
+  const choices = untitled.length > 0 ? untitled : mentions;
+  const best = maxBy(choices, ({ form }) => form).form;
   return maxBy(
-    mentions.filter(({ form }) => form === best),
+    choices.filter(({ form }) => form === best),
     ({ wording, inCapitals }) =>
       (best === FORMS.name && DEMONYM.test(wording) ? 0 : wording.length) - Number(inCapitals) / 2,
   );

@@ -12,6 +12,7 @@ import { type LinksSetup, linksFeeds, linksLoss } from "./links-loss.js";
 import { decodeSpans, encodeWords, SPAN_KINDS, tag } from "./tagger.js";
 import type { TaggerConfig } from "./tagger-config.js";
 import { taggerLabelFeeds, taggerLoss, wordLabelsOf } from "./tagger-loss.js";
+import { tagTraits } from "./traits.js";
 import { cutBlocks, cutTaggerWindows, taggerFeeds } from "./windows.js";
 
 /** The share of windows with no span to learn from that a pass keeps. */
@@ -31,7 +32,10 @@ export function taggerObjective(
     .filter(({ labels }) => labels.triggers || labels.entities);
   return {
     name: "spans",
-    loss: (p) => taggerLoss(tag(p, schema, encodeWords(p, backbone, true))),
+    loss(p) {
+      const words = encodeWords(p, backbone, true);
+      return taggerLoss({ ...tag(p, schema, words), ...tagTraits(p, config, words) });
+    },
     batches(random, batchTokens) {
       const windows = labelled.flatMap(({ passage, labels }) =>
         cutTaggerWindows(passage, config, someOf(config.windowTokens, random, 0.3))
@@ -43,7 +47,7 @@ export function taggerObjective(
       );
       return batchByLength(windows, batchTokens, random, (group) => ({
         ...taggerFeeds(group),
-        ...taggerLabelFeeds(group, schema),
+        ...taggerLabelFeeds(group, schema, config),
       }));
     },
   };
@@ -114,7 +118,7 @@ export function jointObjective(
       const words = encodeWords(p, backbone, true);
       const tags = tag(p, schema, words);
       for (const kind of SPAN_KINDS) report(kind, exp(tags[kind]));
-      return add(taggerLoss(tags), linksLoss(p, setup, words));
+      return add(taggerLoss({ ...tags, ...tagTraits(p, tagger, words) }), linksLoss(p, setup, words));
     },
     batches: (random) =>
       sources.flatMap((source, index) =>
@@ -128,7 +132,7 @@ export function jointObjective(
             tokens: sumBy(windows, ({ tokens }) => tokens.length),
             feeds: (done, noise) => ({
               ...taggerFeeds(windows),
-              ...taggerLabelFeeds(windows, schema),
+              ...taggerLabelFeeds(windows, schema, tagger),
               ...linksFeeds(
                 setup,
                 source.example,

@@ -10,6 +10,9 @@ export const taggerConfigShape = z.strictObject({
   discountSparse: z.boolean(),
   /** The least probability that a word begins a trigger of any type. */
   threshold: z.number().min(0).max(1),
+  /** Whether it also tells each trigger's modality, and how far an argument's phrase reaches. */
+  modality: z.boolean().default(false),
+  phrases: z.boolean().default(false),
 });
 export type TaggerConfig = z.infer<typeof taggerConfigShape>;
 
@@ -19,5 +22,7 @@ export function taggerConfigFor(backbone: EncoderConfig): TaggerConfig {
     discountSparse: true,
     windowTokens: Math.min(160, backbone.maxTokens - 2),
     threshold: 0.5,
+    modality: false,
+    phrases: false,
   };
 }

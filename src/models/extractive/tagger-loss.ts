@@ -10,29 +10,34 @@ import { goldSpans } from "./gold.js";
 import { SPAN_KINDS, type SpanKind, typesOf } from "./tagger.js";
 import type { TaggerConfig } from "./tagger-config.js";
 import { thoroughnessOf } from "./thoroughness.js";
+import { encodeTraits, TRAIT_LABELS, type Trait, traitsOf } from "./traits.js";
 
 /** Triggers are rare and entities common, so a word's trigger label weighs more. */
 const LOSS_WEIGHTS = { triggers: 30, entities: 10 };
+/** Traits are labelled on few words, so each label has a weight of its own, whatever the size of the batch. */
+const TRAIT_WEIGHTS = { modality: 0.05, before: 0.012, after: 0.012 };
 const UNKNOWN = -1;
 
 /** A kind is absent where the document is not labelled for it. */
 export interface WordLabels extends Partial<Record<SpanKind, ReturnType<typeof encodeBio>>> {
   /** What it counts for that a word is not marked as a trigger. */
   trust: number;
+  traits: Record<Trait, Map<number, number>>;
 }
 
 /** Labellers miss triggers, some far more than others. A model that trusted them all would learn whom to imitate. */
 export function wordLabelsOf(examples: readonly Example[], schema: Schema, config: TaggerConfig): WordLabels[] {
   return thoroughnessOf(examples).map((share, index) => ({
     ...encodeSpans(examples[index], schema),
+    traits: encodeTraits(examples[index]),
     trust: config.discountSparse ? share ** 3 : 1,
   }));
 }
 
-export function encodeSpans(example: Example, schema: Schema): Omit<WordLabels, "trust"> {
+export function encodeSpans(example: Example, schema: Schema): Pick<WordLabels, SpanKind> {
   const { document, passage, tagged } = example;
   const spans = goldSpans(example, schema);
-  const encode = (kind: SpanKind): Omit<WordLabels, "trust"> => {
+  const encode = (kind: SpanKind): Pick<WordLabels, SpanKind> => {
     const typed = spans[kind].filter(({ type }) => type >= 0);
     const encoded = encodeBio(passage.words.length, typed);
     for (const { start, end, type } of spans[kind]) if (type < 0) encoded.labels.fill(UNKNOWN, start, end);
@@ -45,12 +50,18 @@ export function encodeSpans(example: Example, schema: Schema): Omit<WordLabels, 
   };
 }
 
-/** The first term of Eq. 5. */
-export function taggerLoss(tags: Record<SpanKind, Tensor>): Tensor {
-  return add(labelLoss("triggers", tags.triggers), labelLoss("entities", tags.entities));
+/** The first term of Eq. 5, and the like for each trait. */
+export function taggerLoss(tags: Record<string, Tensor>): Tensor {
+  return Object.entries(tags)
+    .map(([name, logProbabilities]) => labelLoss(name, logProbabilities))
+    .reduce((total, term) => add(total, term));
 }
 
-export function taggerLabelFeeds(windows: readonly (Range & { labels: WordLabels })[], schema: Schema): Feeds {
+export function taggerLabelFeeds(
+  windows: readonly (Range & { labels: WordLabels })[],
+  schema: Schema,
+  config: TaggerConfig,
+): Feeds {
   const feeds = SPAN_KINDS.map((kind) => {
     const words = windows.flatMap((window) =>
       indicesOf(window).map((word) => {
@@ -65,5 +76,9 @@ export function taggerLabelFeeds(windows: readonly (Range & { labels: WordLabels
     const width = labelCount(typesOf(schema, kind).length);
     return labelFeeds(kind, labels, width, (row) => (words[row].weight * LOSS_WEIGHTS[kind]) / words.length);
   });
-  return Object.assign({}, ...feeds);
+  const ofTraits = traitsOf(config).map((trait) => {
+    const labels = windows.flatMap((window) => indicesOf(window).map((word) => window.labels.traits[trait].get(word)));
+    return labelFeeds(trait, labels, TRAIT_LABELS[trait], TRAIT_WEIGHTS[trait]);
+  });
+  return Object.assign({}, ...feeds, ...ofTraits);
 }

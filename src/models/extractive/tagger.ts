@@ -9,6 +9,7 @@ import { type Parameters, uniform } from "../../tensor/parameters.js";
 import { constant, input, type Tensor } from "../../tensor/tensor.js";
 import { decodeBio, labelCount, type ScoredRange } from "./bio.js";
 import type { TaggerConfig } from "./tagger-config.js";
+import type { Traits } from "./traits.js";
 
 export const SPAN_KINDS = ["triggers", "entities"] as const;
 export type SpanKind = (typeof SPAN_KINDS)[number];
@@ -16,6 +17,7 @@ export type SpanKind = (typeof SPAN_KINDS)[number];
 /** What the tagger makes of a passage, with the vectors of the words in spans. */
 export interface Tagged extends Record<SpanKind, ScoredRange[]> {
   vectors: Map<number, Float32Array>;
+  traits: Traits;
 }
 
 export function typesOf(schema: Schema, kind: SpanKind): string[] {

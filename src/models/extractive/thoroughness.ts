@@ -1,6 +1,6 @@
 import { groupBy, sumBy } from "../../collections.js";
 import { mentionsOf } from "../../document/document.js";
-import type { Example } from "../objective.js";
+import { byDataSet, type Example } from "../objective.js";
 
 /** A word tells of thoroughness if it is a trigger this often, and in this share of its uses. */
 const LEAST_TRIGGERS = 5;
@@ -13,6 +13,15 @@ const BENEFIT_OF_DOUBT = 2;
  * It is judged by the words that are often triggers elsewhere, such as "killed".
  */
 export function thoroughnessOf(examples: readonly Example[]): number[] {
+  // A text that is labelled as having no events was chosen for it.
+  const withEvents = examples.filter(({ document }) => document.events.length > 0);
+  const shares = new Map(
+    byDataSet(withEvents).flatMap((members) => withinDataSet(members).map((share, index) => [members[index], share])),
+  );
+  return examples.map((example) => shares.get(example) ?? 1);
+}
+
+function withinDataSet(examples: readonly Example[]): number[] {
   const uses = examples.map(({ document, passage }) => {
     const marked = new Set(mentionsOf(document).map(({ trigger }) => passage.rangeOf(trigger).end - 1));
     const words = document.annotated?.includes("events") ? passage.words : [];

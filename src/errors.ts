@@ -3,12 +3,21 @@ export class InputError extends Error {
   override name = "InputError";
 }
 
-/** Runs `work`, and prefixes `place` (a file and line, say) to any input error that it throws. */
+/** Prefixes `place` (a file and line, say) to an input error that has none yet. Other errors stay as they are. */
+export function placed<T>(place: string, error: T): T | InputError {
+  return error instanceof InputError &&
+    !error.message.startsWith(`${place}:`) &&
+    !error.message.startsWith(`${place}, item`)
+    ? new InputError(`${place}: ${error.message}`)
+    : error;
+}
+
+/** Runs `work`, and gives `place` to any input error that it throws. */
 export function at<T>(place: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
+    throw placed(place, error);
   }
 }
 

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import type { ZodType } from "zod";
-import { at, InputError } from "./errors.js";
+import { at, InputError, placed } from "./errors.js";
 import { parseJson, validate } from "./validation.js";
 
 const REMEDIES: Record<string, string> = {
@@ -12,12 +12,17 @@ const REMEDIES: Record<string, string> = {
   EACCES: "permission denied. Check who may read the file.",
 };
 
+/** Why a file could not be read, without its path. */
+export function fileError(error: unknown): InputError {
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return new InputError(REMEDIES[code] ?? message);
+}
+
 export async function readBytes(path: string): Promise<Buffer> {
   try {
     return await readFile(path);
   } catch (error) {
-    const { code = "", message } = error as NodeJS.ErrnoException;
-    throw new InputError(`${path}: ${REMEDIES[code] ?? message}`);
+    throw placed(path, fileError(error));
   }
 }
 

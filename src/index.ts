@@ -1,3 +1,4 @@
+export { type CorpusOptions, type CorpusResult, extractCorpus } from "./corpus/extract.js";
 export type {
   Argument,
   Document,
@@ -16,7 +17,7 @@ export { InputError } from "./errors.js";
 export { type EvaluateOptions, type Evaluation, type Evaluations, evaluate } from "./extractor/evaluate.js";
 export type { ExtractOptions, Extractor } from "./extractor/extractor.js";
 export { type LoadOptions, loadExtractor } from "./extractor/load.js";
-export { readDocuments } from "./formats/read.js";
+export { readDocuments, streamDocuments } from "./formats/read.js";
 export type { ReadOptions } from "./formats/source.js";
 export { type Format, formatDocuments, type Written } from "./formats/write.js";
 export { type MetricName, type Score, type Scores, score } from "./metrics/score.js";

@@ -1,12 +1,21 @@
 import type { ZodType } from "zod";
 import { InputError, quote } from "./errors.js";
+import { checkNesting } from "./limits.js";
+
+function checkValueNesting(value: unknown): void {
+  const isNested = (item: unknown): boolean => typeof item === "object" && item !== null;
+  checkNesting(value, (item) => (isNested(item) ? Object.values(item as object).filter(isNested) : []), "Flatten it");
+}
 
 export function parseJson(text: string): unknown {
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch (error) {
     throw new InputError(`broken JSON (${(error as Error).message.replace(/\p{Cc}+/gu, " ")}). Mend or remove it.`);
   }
+  checkValueNesting(value);
+  return value;
 }
 
 /** Checks `value` against `shape`, and reports the first field that does not fit. */

@@ -25,6 +25,13 @@ export function scratchFolder() {
 
 export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
+/** A corpus of short stories that all differ, some much longer than their neighbours. */
+export const briefs = (count) =>
+  Array.from({ length: count }, (_, index) => ({
+    id: `brief-${index}`,
+    text: `Police arrested ${index + 2} men in Lyon. `.repeat(index % 9 === 0 ? 6 : 1),
+  }));
+
 export function docevents(args, input = "") {
   return spawnSync(process.execPath, [MAIN, ...args], { input, encoding: "utf8", maxBuffer: 1 << 28 });
 }

@@ -1,7 +1,6 @@
-import { existsSync, readdirSync, type Stats, statSync } from "node:fs";
-import { mkdir, rename, rm, writeFile as writePlainly } from "node:fs/promises";
+import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { writeFile } from "atomically";
 import { InputError } from "../errors.js";
 import { BRAT_EXTENSIONS, filesIn, isFolder } from "../formats/read.js";
 
@@ -32,15 +31,23 @@ export function checkFolder(out: string): void {
   }
 }
 
+/** What writing to `out` replaces: a link's target, and not the link. */
+export const targetOf = (out: string): string => (existsSync(out) ? realpathSync(out) : resolve(out));
+/** A file that is replaced stays as private as it was. */
+export const modeOf = (path: string): number | undefined => (existsSync(path) ? statSync(path).mode : undefined);
+
 /** A file or a folder appears whole or not at all. */
-export async function writeWhole(out: string, content: string | ReadonlyMap<string, string>): Promise<void> {
-  if (typeof content === "string") return writeFile(out, content);
-  const folder = resolve(out);
-  const partial = join(dirname(folder), `.${basename(folder)}.${process.pid}.partial`);
+export async function writeWhole(
+  out: string,
+  content: string | AsyncIterable<string> | ReadonlyMap<string, string>,
+): Promise<void> {
+  const target = targetOf(out);
+  const partial = join(dirname(target), `.${basename(target)}.${process.pid}.partial`);
   try {
-    await mkdir(partial, { recursive: true });
-    for (const [name, text] of content) await writePlainly(join(partial, name), text);
-    await rename(partial, folder);
+    await mkdir(content instanceof Map ? partial : dirname(partial), { recursive: true });
+    if (content instanceof Map) for (const [name, text] of content) await writeFile(join(partial, name), text);
+    else await writeFile(partial, content as AsyncIterable<string>, { flush: true, mode: modeOf(target) });
+    await rename(partial, target);
   } finally {
     await rm(partial, { recursive: true, force: true });
   }

@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
 import { readLocated } from "../formats/read.js";
 import type { Located, ReadOptions } from "../formats/source.js";
-import { note } from "./terminal.js";
+import { showNote } from "./terminal.js";
 
 const NOTES_SHOWN = 10;
 
@@ -11,13 +11,24 @@ export function inputPaths(files: readonly string[]): readonly string[] {
   return files.length > 0 ? files : ["-"];
 }
 
+/** Shows the first few of the readers' notes, and at the end how many more there were. */
+export function noteTaker(): { onNote(text: string): void; finish(): void } {
+  let count = 0;
+  return {
+    onNote(text) {
+      if (count++ < NOTES_SHOWN) showNote(text);
+    },
+    finish() {
+      if (count > NOTES_SHOWN) showNote(`${count - NOTES_SHOWN} more such notes; "docevents check" lists all`);
+    },
+  };
+}
+
 /** Reads all of the input before any work starts, so that a mistake in it shows at once. */
 export async function readInputs(paths: readonly string[], { textColumn }: ReadOptions): Promise<Located[]> {
-  const notes: string[] = [];
+  const { onNote, finish } = noteTaker();
   const batches: Located[][] = [];
-  for (const path of paths) batches.push(await readLocated(path, { textColumn, onNote: (text) => notes.push(text) }));
-  for (const text of notes.slice(0, NOTES_SHOWN)) note(`Note: ${text}.`);
-  if (notes.length > NOTES_SHOWN)
-    note(`Note: ${notes.length - NOTES_SHOWN} more such notes; "docevents check" lists all.`);
+  for (const path of paths) batches.push(await readLocated(path, { textColumn, onNote }));
+  finish();
   return batches.flat();
 }

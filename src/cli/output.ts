@@ -1,24 +1,40 @@
+import { rename } from "node:fs/promises";
 import { extname } from "node:path";
 import type { Document } from "../document/document.js";
 import { InputError } from "../errors.js";
 import { jsonLine } from "../formats/source.js";
 import type { Format, Written } from "../formats/write.js";
-import { checkFile, checkFolder, writeWhole } from "./destination.js";
-import { note } from "./terminal.js";
+import { checkFile, checkFolder, targetOf, writeWhole } from "./destination.js";
+import { clearStatus, note, showNote } from "./terminal.js";
 
 export interface OutputFlags {
   format?: Format | "pretty" | "html";
   out?: string;
 }
 
-export interface Output {
-  add(document: Document): void;
-  finish(): Promise<void>;
+/** Documents that can be gone through more than once. */
+export interface Results {
+  documents(): Iterable<Document> | AsyncIterable<Document>;
+  /** A file that holds them as JSONL, and may be moved. */
+  resultsPath?: string;
 }
+
+export interface Output {
+  /** Present where each document goes to standard output as it comes. */
+  print?(document: Document): Promise<void>;
+  write(results: Results): Promise<void>;
+}
+
+type Rendered = Omit<Written, "content"> & { content: Written["content"] | AsyncIterable<string> };
 
 const FORMAT_BY_EXTENSION: Record<string, OutputFlags["format"]> = { ".csv": "csv", ".html": "html", ".htm": "html" };
 const companionOf = (out: string, extension: string): string =>
   out.slice(0, out.length - extname(out).length) + extension;
+
+function print(text: string): Promise<void> {
+  if (process.stdout.isTTY) clearStatus();
+  return new Promise((resolve, reject) => process.stdout.write(text, (error) => (error ? reject(error) : resolve())));
+}
 
 /** How to show one document, in the formats that need not wait for the others. */
 async function renderer(
@@ -35,6 +51,31 @@ async function renderer(
   return (document) => pretty(document, look);
 }
 
+async function* oneByOne(
+  results: Results,
+  render: (document: Document) => string,
+  opening = "",
+): AsyncGenerator<string> {
+  yield opening;
+  for await (const document of results.documents()) yield render(document);
+}
+
+async function asTable(results: Results, toFile: boolean): Promise<Rendered> {
+  const writer = new (await import("../formats/csv-write.js")).CsvWriter();
+  for await (const document of results.documents()) writer.survey(document);
+  // Without a byte order mark, Excel reads a CSV file in the system's old encoding.
+  const header = (toFile ? "\uFEFF" : "") + writer.header();
+  return { content: oneByOne(results, (document) => writer.rows(document), header), losses: writer.losses };
+}
+
+/** The formats for reading and labelling by hand, which are made from all documents at once. */
+async function allAtOnce(results: Results, format: Format | "html"): Promise<Rendered> {
+  const documents: Document[] = [];
+  for await (const document of results.documents()) documents.push(document);
+  if (format === "html") return { content: (await import("../viewer/page.js")).viewerPage(documents), losses: [] };
+  return (await import("../formats/write.js")).formatDocuments(documents, format);
+}
+
 /** Checks where the results are to go, before any work is done. */
 export async function openOutput(flags: OutputFlags, inputs: readonly string[]): Promise<Output> {
   const { out } = flags;
@@ -47,29 +88,22 @@ export async function openOutput(flags: OutputFlags, inputs: readonly string[]):
   if (out && format === "label-studio") await checkFile(companionOf(out, ".config.xml"), inputs);
 
   const render = await renderer(format, onTerminal);
-  if (render && !out) return { add: (document) => process.stdout.write(render(document)), finish: async () => {} };
-
-  const documents: Document[] = [];
-  async function written(): Promise<Written> {
-    if (render) return { content: documents.map(render).join(""), losses: [] };
-    if (format === "html") return { content: (await import("../viewer/page.js")).viewerPage(documents), losses: [] };
-    return (await import("../formats/write.js")).formatDocuments(documents, format as Format);
+  async function rendered(results: Results): Promise<Rendered> {
+    if (render) return { content: oneByOne(results, render), losses: [] };
+    return format === "csv" ? asTable(results, Boolean(out)) : allAtOnce(results, format as Format);
   }
   return {
-    add: (document) => documents.push(document),
-    async finish() {
-      const { content, companion, losses } = await written();
-      // Without a byte order mark, Excel reads a CSV file in the system's old encoding.
-      if (out) await writeWhole(out, format === "csv" ? `\uFEFF${content}` : content);
-      else process.stdout.write(content as string);
-      if (companion && out) await writeWhole(companionOf(out, companion.extension), companion.content);
-      if (companion)
-        note(
-          out
-            ? `The labelling config is ${companionOf(out, companion.extension)}`
-            : "Use --out to get the labelling config too.",
-        );
-      if (losses.length > 0) note(`Note: ${format} does not hold ${losses.join(", ")}.`);
+    ...(render && !out && { print: (document) => print(render(document)) }),
+    async write(results) {
+      if (out && format === "jsonl" && results.resultsPath) return rename(results.resultsPath, targetOf(out));
+      const { content, companion, losses } = await rendered(results);
+      if (out) await writeWhole(out, content);
+      else for await (const text of typeof content === "string" ? [content] : content) await print(text as string);
+      if (companion && out) {
+        await writeWhole(companionOf(out, companion.extension), companion.content);
+        note(`The labelling config is ${companionOf(out, companion.extension)}`);
+      } else if (companion) note("Use --out to get the labelling config too.");
+      if (losses.length > 0) showNote(`${format} does not hold ${losses.join(", ")}`);
     },
   };
 }

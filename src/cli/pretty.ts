@@ -1,14 +1,16 @@
 import { Chalk } from "chalk";
 import wrapAnsi from "wrap-ansi";
 import { groupBy, maxBy } from "../collections.js";
-import type { Document, Event, Span } from "../document/document.js";
+import type { Argument, Document, Event, Span } from "../document/document.js";
 import { quoter } from "../document/quoting.js";
 import { shortType } from "../document/type-names.js";
 import { printable } from "./terminal.js";
 
+const CAVEATS = { actual: "", possible: "POSSIBLE:", negated: "DID NOT HAPPEN:", generic: "IN GENERAL:" };
+
 /** A document's events as a brief, core events first: each as its type, its participants and its sentence. */
 export function pretty(document: Document, { colour, columns }: { colour: boolean; columns: number }): string {
-  const { bold, cyan, dim, underline } = new Chalk({ level: colour ? 1 : 0 });
+  const { bold, cyan, dim, underline, yellow } = new Chalk({ level: colour ? 1 : 0 });
   const { text, events } = document;
   const quote = quoter(text);
 
@@ -19,15 +21,18 @@ export function pretty(document: Document, { colour, columns }: { colour: boolea
   }
 
   function describe(event: Event): string {
-    const roles = groupBy(event.arguments, ({ role }) => role);
+    const when = event.time ? [{ ...event.time, role: "When" }] : [];
+    const roles = groupBy<Argument, string>([...event.arguments, ...when], ({ role }) => role);
     const width = Math.max(...[...roles.keys()].map(({ length }) => length));
     const participants = [...roles].map(
       ([role, given]) =>
-        `  ${cyan(printable(role).padEnd(width))}  ${given.map(({ text }) => printable(text)).join("; ")}`,
+        `  ${cyan(printable(role).padEnd(width))}  ${given.map(({ text, phrase }) => printable(phrase?.text ?? text)).join("; ")}`,
     );
     const triggers = [...new Set(event.mentions.map(({ trigger }) => printable(trigger.text).toLowerCase()))];
-    const title = `${bold(printable(shortType(event.type)))} (${triggers.join(", ")})`;
-    if (event.mentions.length === 0) return [bold(printable(shortType(event.type))), ...participants].join("\n");
+    const caveat = CAVEATS[event.modality ?? "actual"];
+    const heading = (caveat && `${yellow(caveat)} `) + bold(printable(shortType(event.type)));
+    if (event.mentions.length === 0) return [heading, ...participants].join("\n");
+    const title = `${heading} (${triggers.join(", ")})`;
     // The mention that says the most about the event.
     const { trigger } = maxBy(event.mentions, (mention) => mention.arguments.length);
     return [title, ...participants, quotation(trigger)].join("\n");

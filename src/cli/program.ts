@@ -10,6 +10,7 @@ function number(valid: (value: number) => boolean, wanted: string): (text: strin
 const integer = number(Number.isSafeInteger, "a whole number");
 const count = number((value) => Number.isSafeInteger(value) && value > 0, "a whole number above 0");
 const positive = number((value) => Number.isFinite(value) && value > 0, "a number above 0");
+const share = number((value) => value >= 0 && value <= 1, "a number from 0 to 1");
 const port = number((value) => Number.isInteger(value) && value >= 0 && value < 65536, "a port from 0 to 65535");
 
 const choice = (flags: string, description: string, choices: string[]): Option =>
@@ -18,7 +19,14 @@ const PATHS = 'files or folders; "-" or none reads standard input';
 const FORMATS = ["pretty", "jsonl", "csv", "brat", "label-studio", "textee", "html"];
 const model = new Option("--model <name|dir>", "news, news-base, or a model folder").default("news");
 const threads = new Option("--threads <n>", "threads to compute with (default: one a core, up to 8)").argParser(count);
-const precision = choice("--precision <type>", "of the backbone's products (default: int8)", ["int8", "fp32"]);
+const precision = choice("--precision <type>", "of the backbone's products (default: int8, or fp32 on a GPU)", [
+  "int8",
+  "fp32",
+]);
+const device = choice("--device <device>", "what computes (default: cpu)", ["cpu", "webgpu", "cuda", "coreml", "dml"]);
+const workers = new Option("--workers <n>", "documents read at once (default: one a core)").argParser(count);
+const redis = (description: string): Option => new Option("--redis <url>", description);
+const queue = new Option("--queue <name>", "the Redis queue; each model needs its own (default: events)");
 const textColumn = new Option("--text-column <name>", "the CSV column or JSON field that holds the text");
 const format = choice(
   "--format <format>",
@@ -40,9 +48,14 @@ program
   .addOption(out)
   .addOption(choice("--given <layer>", "keep the input's triggers and their types", ["triggers"]))
   .option("--core", "give only the core events")
+  .option("--min-score <p>", "leave out triggers and arguments that are less likely than this to be right", share)
+  .addOption(workers)
+  .addOption(redis("have the workers of this Redis server do the work").conflicts(["workers", "threads"]))
+  .addOption(queue)
   .addOption(textColumn)
   .addOption(precision)
   .addOption(threads)
+  .addOption(device)
   .action(async (paths, flags) => (await import("./extract.js")).extractCommand(paths, flags));
 
 program
@@ -71,6 +84,7 @@ program
   .addOption(choice("--storage <form>", "how the model is stored (default: int8)", ["int8", "fp32", "adapters"]))
   .addOption(textColumn)
   .addOption(threads)
+  .addOption(device)
   .action(async (flags) => (await import("./train.js")).trainCommand(flags));
 
 program
@@ -85,6 +99,7 @@ program
   .addOption(textColumn)
   .addOption(precision)
   .addOption(threads)
+  .addOption(device)
   .action(async (flags) => (await import("./evaluate.js")).evaluateCommand(flags));
 
 program
@@ -119,8 +134,21 @@ program
   .option("--host <address>", "any but loopback needs a token (default: 127.0.0.1)")
   .option("--port <n>", "(default: 8080)", port)
   .addOption(new Option("--token <secret>", "that /extract requires as a bearer token").env("DOCEVENTS_TOKEN"))
-  .option("--workers <n>", "documents read at once (default: one a core, up to 4)", count)
+  .addOption(workers)
   .option("--max-body <bytes>", "(default: 1000000)", count)
   .option("--max-queue <n>", "requests running or waiting (default: 64)", count)
   .addOption(precision)
+  .addOption(device)
   .action(async (flags) => (await import("./serve.js")).serveCommand(flags));
+
+program
+  .command("worker")
+  .description("do the work of extract --redis, until stopped")
+  .addOption(redis("such as redis://:password@host:6379").env("DOCEVENTS_REDIS").makeOptionMandatory())
+  .addOption(queue)
+  .addOption(model)
+  .addOption(workers)
+  .addOption(precision)
+  .addOption(threads)
+  .addOption(device)
+  .action(async (flags) => (await import("./worker.js")).workerCommand(flags));

@@ -10,7 +10,12 @@ let shownAt = -Infinity;
 
 /** A line on standard error that stays. */
 export function note(line: string): void {
-  process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ""}${printable(line)}\n`);
+  clearStatus();
+  process.stderr.write(`${printable(line)}\n`);
+}
+
+export function clearStatus(): void {
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
 }
 
 /** A line on standard error that a terminal rewrites in place and a log gets now and then. */
@@ -20,6 +25,15 @@ export function status(line: string): void {
   shownAt = performance.now();
   if (isTTY) process.stderr.write(CLEAR_LINE + line.slice(0, (columns || 80) - 1));
   else note(line);
+}
+
+export const showNote = (text: string): void => note(`Note: ${text}.`);
+
+/** Such as 1:05:09 or 0:42. */
+export function asClock(seconds: number): string {
+  const [hours, minutes, rest] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
+  const padded = (count: number): string => String(count).padStart(2, "0");
+  return hours > 0 ? `${hours}:${padded(minutes)}:${padded(rest)}` : `${minutes}:${padded(rest)}`;
 }
 
 export function showDownload({ file, receivedBytes, totalBytes }: DownloadProgress): void {

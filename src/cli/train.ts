@@ -6,20 +6,20 @@ import { withPaieTemplates } from "../formats/paie.js";
 import { readText } from "../formats/read.js";
 import { documentsOf } from "../formats/source.js";
 import type { Storage } from "../models/stored.js";
+import type { RuntimeOptions } from "../tensor/program.js";
 import type { Progress } from "../training/loop.js";
 import { type SettingsInput, settingsShape } from "../training/settings.js";
 import { train } from "../training/train.js";
 import { readInputs } from "./input.js";
-import { note, showDownload, status } from "./terminal.js";
+import { asClock, note, showDownload, showNote, status } from "./terminal.js";
 
-interface Flags extends SettingsInput {
+interface Flags extends SettingsInput, RuntimeOptions {
   train: string;
   dev?: string;
   out: string;
   schema?: string;
   settings?: string;
   storage?: Storage;
-  threads?: number;
   textColumn?: string;
 }
 
@@ -29,9 +29,11 @@ function showProgress({ step, epoch, done, losses, tokensPerSecond, secondsLeft,
       .map(([name, value]) => `${name} ${value.toFixed(digits)}`)
       .join(", ");
   const place = `${Math.floor(100 * done)}% | epoch ${epoch}, step ${step}`;
-  const left = `${Math.floor(secondsLeft / 60)}:${String(Math.floor(secondsLeft % 60)).padStart(2, "0")}`;
   if (dev) note(`${place} | dev F1: ${listed(dev.details, 1)}${dev.best ? " | best so far" : ""}`);
-  else status(`${place} | loss: ${listed(losses, 2)} | ${Math.round(tokensPerSecond)} tokens/s | ${left} left`);
+  else
+    status(
+      `${place} | loss: ${listed(losses, 2)} | ${Math.round(tokensPerSecond)} tokens/s | ${asClock(secondsLeft)} left`,
+    );
 }
 
 /** The data's own types and roles, with the templates of PAIE's prompt file. */
@@ -44,7 +46,7 @@ async function paieSchema(path: string, documents: readonly Document[]): Promise
 
 export async function trainCommand(flags: Flags): Promise<void> {
   const { train: trainPath, dev: devPath, out, schema: schemaPath, settings: settingsPath, ...rest } = flags;
-  const { storage, threads, textColumn, ...overrides } = rest;
+  const { storage, threads, device, textColumn, ...overrides } = rest;
   const training = await readInputs([trainPath], { textColumn });
   const dev = devPath ? await readInputs([devPath], { textColumn }) : undefined;
   const all = [...training, ...(dev ?? [])];
@@ -58,10 +60,10 @@ export async function trainCommand(flags: Flags): Promise<void> {
     train: documentsOf(training),
     dev: dev && documentsOf(dev),
     settings: { ...(settingsPath && (await readJson(settingsPath, settingsShape))), ...overrides },
-    ...{ out, schema, storage, threads },
+    ...{ out, schema, storage, threads, device },
     onDownload: showDownload,
     onProgress: showProgress,
-    onNote: (text) => note(`Note: ${text}.`),
+    onNote: showNote,
   });
   note(`Saved the model. Run it with: docevents extract --model ${out} FILE`);
 }

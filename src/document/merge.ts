@@ -52,7 +52,7 @@ export function mergeArguments(mentions: readonly EventMention[], find: ReturnTy
 }
 
 /** The mentions' commonest modality, and the first time that they give. */
-export function mergeCircumstances(mentions: readonly EventMention[]): Circumstances {
+export function mergeCircumstances(mentions: readonly Circumstances[]): Circumstances {
   const modalities = mentions.flatMap(({ modality }) => modality ?? []);
   const time = mentions.find((mention) => mention.time)?.time;
   return { ...(modalities.length > 0 && { modality: commonest(modalities) }), ...(time && { time }) };

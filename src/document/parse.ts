@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError, quote } from "../errors.js";
+import { checkLength } from "../limits.js";
 import { validate } from "../validation.js";
 import {
   type Argument,
@@ -96,6 +97,7 @@ function checkPhrase(text: string, phrase: z.infer<typeof spanShape>, argument: 
 /** Checks a document that came from outside, and fills in what it may leave out. Unknown fields go to `meta`. */
 export function parseDocument(value: unknown, fallbackId: string): Document {
   const { id = fallbackId, text, annotated, meta, entities, events, ...others } = validate(documentShape, value);
+  checkLength(text);
 
   const checkedEntities = entities.map((entity, index): Entity => {
     const field = `entities[${index}]`;
@@ -123,10 +125,11 @@ export function parseDocument(value: unknown, fallbackId: string): Document {
   const checkTime = (time: z.infer<typeof spanShape> | undefined, owner: string): Circumstances =>
     time ? { time: checkSpan(text, time, `${owner}.time`) } : {};
   const checkedEvents = events.map(({ time, ...event }, index): Event => {
+    const modality = event.modality ?? mergeCircumstances(event.mentions as Circumstances[]).modality;
     const mentions = event.mentions.map(({ time: own, ...mention }, place) => {
       const field = `events[${index}].mentions[${place}]`;
       return {
-        ...(event.modality && { modality: event.modality }),
+        ...(modality && { modality }),
         ...mention,
         ...checkTime(own, field),
         type: mention.type ?? event.type,

@@ -7,7 +7,7 @@ export interface EventType {
   roles: string[];
   /** A sentence that names each role once, in braces: "{Attacker} attacked {Target} in {Place}". */
   template: string;
-  /** For some of its roles, the only entity types that can fill them. */
+  /** For some of its roles, the only entity types that can fill them. "EVENT" stands for words that name one. */
   accepts?: Record<string, string[]>;
 }
 

@@ -74,15 +74,20 @@ export async function analyse(
   const byPairs = linker && roleWeight > 0 ? await linker.roles(triggers, entities, deeia?.contextSentences ?? 0) : [];
   const mentionAt = new Map(entities.flatMap((span) => indicesOf(span).map((word) => [word, span])));
   for (const [index, trigger] of triggers.entries()) {
+    const { accepts } = schema.eventTypes[trigger.type];
+    // Pairs can vote only for entity mentions, so where a role takes an event the slots decide alone.
+    const isEvent = ({ role, end }: FoundArgument): boolean =>
+      !mentionAt.has(end - 1) && !!accepts?.[role]?.includes("EVENT");
     const weighted = (votes: FoundArgument[] = [], weight: number): FoundArgument[] =>
-      votes.flatMap((vote) => (vote.role === TIME_ROLE ? [] : { ...vote, score: weight * vote.score }));
+      votes.flatMap((vote) =>
+        vote.role === TIME_ROLE ? [] : { ...vote, score: (isEvent(vote) ? 1 : weight) * vote.score },
+      );
     const votes = [
       ...weighted(bySlots[index], 1 - roleWeight).flatMap((vote) =>
         roleWeight > 0 ? splitAtEntities(vote, mentionAt) : vote,
       ),
       ...weighted(byPairs[index], roleWeight),
     ];
-    const { accepts } = schema.eventTypes[trigger.type];
     const isAccepted = ({ role, end }: FoundArgument): boolean => {
       const entity = mentionAt.get(end - 1);
       return !entity || (accepts?.[role]?.includes(schema.entityTypes[entity.type]) ?? true);

@@ -18,6 +18,17 @@ export interface ExtractOptions {
   minScore?: number;
 }
 
+export function checkOptions(config: ModelConfig, { given, core, minScore = 0 }: ExtractOptions): void {
+  const layers = layersOf(config);
+  if (!given && !layers.includes("events")) {
+    throw new InputError("this model finds only arguments. Give it triggers, with --given triggers.");
+  }
+  if (core && !layers.includes("core")) throw new InputError("this model marks no core events. Drop --core.");
+  if (!(minScore >= 0 && minScore <= 1)) {
+    throw new InputError(`minScore is ${quote(minScore)}. Give a number from 0 to 1.`);
+  }
+}
+
 /** Turns text into a Document. */
 export class Extractor<S extends SchemaInput = SchemaInput> {
   private readonly runner: Runner;
@@ -50,14 +61,7 @@ export class Extractor<S extends SchemaInput = SchemaInput> {
     { given, core, minScore = 0 }: ExtractOptions = {},
   ): Promise<TypedDocument<S>> {
     const { annotated: _, ...source } = parseDocument(typeof input === "string" ? { text: input } : input, "document");
-    const layers = layersOf(this.config);
-    if (!given && !layers.includes("events")) {
-      throw new InputError("this model finds only arguments. Give it triggers, with --given triggers.");
-    }
-    if (!(minScore >= 0 && minScore <= 1))
-      throw new InputError(`minScore is ${quote(minScore)}. Give a number from 0 to 1.`);
-    if (core && !layers.includes("core")) throw new InputError("this model marks no core events. Drop --core.");
-
+    checkOptions(this.config, { given, core, minScore });
     const passage = new Passage(source.text, this.model.tokenizer);
     const analysis = await analyse(this.runner, this.config, this.prompts, passage, given && source);
     const { entities, events } = assemble(analysis, passage, this.config, minScore);

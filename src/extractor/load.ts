@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { cacheFolder, type DownloadOptions } from "../backbones/hub.js";
+import { cacheFolder, checkpointFile, type DownloadOptions } from "../backbones/hub.js";
 import { mergeAdapters } from "../backbones/lora.js";
 import { withFp32Backbone, withInt8Backbone } from "../backbones/quantize.js";
 import { checkCovers, schemaShape } from "../document/schema.js";
@@ -10,6 +10,8 @@ import { InputError, quote } from "../errors.js";
 import { fingerprint } from "../hashes.js";
 import { openModel, readModel, saveModel } from "../models/store.js";
 import { CONFIG_FILE, type StoredModel } from "../models/stored.js";
+import { VERSION } from "../package.js";
+import { checkDevice, usesInt8 } from "../tensor/devices.js";
 import type { RuntimeOptions } from "../tensor/program.js";
 import { validate } from "../validation.js";
 import { Extractor } from "./extractor.js";
@@ -17,7 +19,7 @@ import { Extractor } from "./extractor.js";
 const BUNDLED = ["news", "news-base"];
 
 export interface LoadOptions<S extends SchemaInput = SchemaInput> extends RuntimeOptions, DownloadOptions {
-  /** The backbone's matrix products. The default, int8, is about twice as fast. */
+  /** The backbone's matrix products. The default is int8 on the CPU, where it is about twice as fast, and fp32 on a GPU. */
   precision?: "int8" | "fp32";
   /** Types the results' event and role names. The model is checked against it. */
   schema?: S;
@@ -33,21 +35,37 @@ export async function findModel(nameOrFolder: string): Promise<StoredModel> {
 
 /** Adapters are merged into their backbone and rounded to int8 once, and the result is cached. */
 async function inInt8(stored: StoredModel, options: DownloadOptions): Promise<StoredModel> {
-  if (stored.storage !== "adapters") return stored;
   const merged = join(cacheFolder(), "merged", await fingerprint(stored.header));
   // The config is written last, so a folder that has one is whole.
   if (!existsSync(join(merged, CONFIG_FILE))) await saveModel(merged, await readModel(stored, options), "int8");
   return openModel(merged);
 }
 
+export const precisionOf = (options: LoadOptions): "int8" | "fp32" =>
+  options.precision ?? (usesInt8(options) ? "int8" : "fp32");
+
+/** Equal for two extractors that give the same results. */
+export async function modelIdentity(nameOrFolder: string, options: LoadOptions): Promise<string> {
+  return `${await fingerprint((await findModel(nameOrFolder)).header)} ${precisionOf(options)} ${VERSION}`;
+}
+
+/** Finds a model, and does now what several workers would otherwise each do: download its backbone and merge it. */
+export async function prepareModel(nameOrFolder: string, options: LoadOptions): Promise<StoredModel> {
+  const stored = await findModel(nameOrFolder);
+  if (options.schema) checkCovers(validate(schemaShape, options.schema), stored.config.schema);
+  await checkDevice(options);
+  if (stored.storage !== "adapters") return stored;
+  if (precisionOf(options) === "int8") return inInt8(stored, options);
+  await checkpointFile(stored.config.provenance.backbone, "model.safetensors", options);
+  return stored;
+}
+
 export async function loadExtractor<S extends SchemaInput = SchemaInput>(
   nameOrFolder = "news",
   options: LoadOptions<S> = {},
 ): Promise<Extractor<S>> {
-  const fp32 = options.precision === "fp32";
-  const stored = await findModel(nameOrFolder);
-  if (options.schema) checkCovers(validate(schemaShape, options.schema), stored.config.schema);
-  const model = await readModel(fp32 ? stored : await inInt8(stored, options), options);
+  const model = await readModel(await prepareModel(nameOrFolder, options), options);
   await mergeAdapters(model.weights);
-  return new Extractor({ ...model, weights: (fp32 ? withFp32Backbone : withInt8Backbone)(model.weights) }, options);
+  const inPrecision = precisionOf(options) === "fp32" ? withFp32Backbone : withInt8Backbone;
+  return new Extractor({ ...model, weights: inPrecision(model.weights) }, options);
 }

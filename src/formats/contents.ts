@@ -1,11 +1,8 @@
-import { constants } from "node:buffer";
+// What kind of file something is, by its name or by how it begins.
 import { extname } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { InputError } from "../errors.js";
 import { decodeText } from "../files.js";
-import { fromJson } from "./json.js";
-import { attempt, type Located, plainDocument, type Source } from "./source.js";
-import type { SideLabels } from "./wikievents.js";
+import type { Source } from "./source.js";
 
 const KINDS = {
   text: [".txt", ".text", ".md", ".markdown"],
@@ -13,6 +10,7 @@ const KINDS = {
   table: [".csv", ".tsv", ".tab"],
   page: [".html", ".htm", ".xhtml"],
 };
+type Kind = keyof typeof KINDS;
 
 /** Formats that we do not read, by how their bytes begin. */
 const FOREIGN: [opening: string, remedy: string][] = [
@@ -24,54 +22,28 @@ const FOREIGN: [opening: string, remedy: string][] = [
 
 export const withoutGz = (path: string): string => path.replace(/\.gz$/i, "");
 
-export function kindByName(path: string): keyof typeof KINDS | undefined {
+export function kindByName(path: string): Kind | undefined {
   const extension = extname(withoutGz(path)).toLowerCase();
-  return (Object.keys(KINDS) as (keyof typeof KINDS)[]).find((kind) => KINDS[kind].includes(extension));
+  return (Object.keys(KINDS) as Kind[]).find((kind) => KINDS[kind].includes(extension));
 }
 
-function kindByContent(text: string, { textColumn }: Source): keyof typeof KINDS {
-  if (/^\s*(\[\s*)?\{\s*"/.test(text)) return "json";
-  if (/^\s*(<!doctype html|<html[\s>])/i.test(text)) return "page";
-  return textColumn ? "table" : "text";
+/** A file's extension tells its format; for plain text or none, so does how it begins. */
+export function kindOf(opening: string, { name, textColumn }: Source): Kind {
+  const named = kindByName(name);
+  if (named && named !== "text") return named;
+  if (/^\s*(\[\s*)?\{\s*"/.test(opening)) return "json";
+  if (/^\s*(<!doctype html|<html[\s>])/i.test(opening)) return "page";
+  return textColumn && !named ? "table" : "text";
 }
 
-export function unpacked(bytes: Buffer): Buffer {
-  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
-  try {
-    return gunzipSync(bytes, { maxOutputLength: constants.MAX_STRING_LENGTH });
-  } catch (error) {
-    throw new InputError(
-      `cannot unpack it (${(error as Error).message}). Get a fresh copy, or split it if it is over 500 MB.`,
-    );
-  }
-}
-
-/** Decodes text, and refuses anything else. */
-export function checkedText(bytes: Buffer): string {
+/** Refuses what is not text, by how it begins. */
+export function checkIsText(bytes: Buffer): void {
   const foreign = FOREIGN.find(([opening]) => bytes.toString("latin1", 0, opening.length) === opening);
   if (foreign) throw new InputError(foreign[1]);
-  if (bytes.length > constants.MAX_STRING_LENGTH)
-    throw new InputError("it is over 500 MB. Split it into smaller files.");
-  const text = decodeText(bytes);
   // A stray NUL, as some exports leave, does not make a file binary.
-  const opening = text.slice(0, 8000);
+  const opening = decodeText(bytes.subarray(0, 8000));
   const controls = opening.match(/[^\P{Cc}\s\x7f-\x9f]/gu)?.length ?? 0;
   if (controls > Math.max(1, opening.length / 20)) {
     throw new InputError("this is a binary file, or UTF-16 without a byte order mark. Save it as plain text in UTF-8.");
   }
-  return text;
-}
-
-/** The documents in a file's text. Its extension tells the format; for plain text or none, so does how it begins. */
-export async function parseDocuments(text: string, source: Source, side: SideLabels = {}): Promise<Located[]> {
-  const named = kindByName(source.name);
-  const kind =
-    named && named !== "text" ? named : kindByContent(text, named ? { ...source, textColumn: undefined } : source);
-  const { id, name: place } = source;
-  if (kind === "json") return fromJson(text, source, side);
-  // These two load their libraries only when needed, which keeps start-up short.
-  if (kind === "table") return (await import("./table.js")).fromTable(text, source);
-  if (kind === "text") return [{ document: plainDocument(id, text), place }];
-  const { fromWebPage } = await import("./web-page.js");
-  return attempt(source, place, () => ({ document: fromWebPage(text, id), place }));
 }

@@ -5,6 +5,7 @@ import { parseJson } from "../validation.js";
 import { fromDygie, fromEeqa } from "./ace.js";
 import { fromLabelStudio, isLabelStudioTask, triggerTest } from "./label-studio-read.js";
 import { fromOneIe } from "./oneie.js";
+import { wholeText } from "./pieces.js";
 import { fromRams } from "./rams.js";
 import { attempt, findName, LINE_END, type Located, type Source } from "./source.js";
 import { fromTabEae } from "./tabeae.js";
@@ -26,16 +27,20 @@ function isJson(text: string): boolean {
   }
 }
 
+function lineRecords(lines: readonly string[], linesBefore: number, source: Source): JsonRecord[] {
+  return lines.flatMap((line, index) => {
+    const number = linesBefore + index + 1;
+    const place = `${source.name}:${number}`;
+    return line.trim() ? attempt(source, place, () => ({ value: parseJson(line.trim()), number, place })) : [];
+  });
+}
+
 /** The records of JSON Lines, of one array, or of one object that runs over several lines. */
 export function jsonRecords(text: string, source: Source): JsonRecord[] {
-  const lines = text.split(LINE_END).flatMap((line, index) => (line.trim() ? { line, number: index + 1 } : []));
-  const isOneValue = /^\s*(\[|\{\s*$)/.test(lines[0]?.line ?? "") || (lines.length > 1 && isJson(text));
-  if (!isOneValue) {
-    return lines.flatMap(({ line, number }) => {
-      const place = `${source.name}:${number}`;
-      return attempt(source, place, () => ({ value: parseJson(line.trim()), number, place }));
-    });
-  }
+  const lines = text.split(LINE_END);
+  const filled = lines.filter((line) => line.trim());
+  const isOneValue = /^\s*(\[|\{\s*$)/.test(filled[0] ?? "") || (filled.length > 1 && isJson(text));
+  if (!isOneValue) return lineRecords(lines, 0, source);
   const whole = at(source.name, () => parseJson(text));
   if (!Array.isArray(whole)) return [{ value: whole, number: 1, place: source.name }];
   return whole.map((value, index) => ({ value, number: index + 1, place: `${source.name}, item ${index + 1}` }));
@@ -57,8 +62,7 @@ function fromOurs(record: Record<string, unknown>, id: string, { textColumn }: S
 }
 
 /** Reads each record in the format that its fields show. */
-export function fromJson(text: string, source: Source, side: SideLabels = {}): Located[] {
-  const records = jsonRecords(text, source);
+function fromRecords(records: readonly JsonRecord[], source: Source, side: SideLabels): Located[] {
   let isTrigger: ReturnType<typeof triggerTest> | undefined;
 
   function fromRecord(record: unknown, id: string): Document {
@@ -81,4 +85,35 @@ export function fromJson(text: string, source: Source, side: SideLabels = {}): L
   return records.flatMap(({ value, number, place }) =>
     attempt(source, place, () => ({ document: fromRecord(value, `${source.id}-${number}`), place })),
   );
+}
+
+export function fromJson(text: string, source: Source, side: SideLabels = {}): Located[] {
+  return fromRecords(jsonRecords(text, source), source, side);
+}
+
+/**
+ * Whether a file's opening shows one record a line, even if the first is broken. Label Studio's tasks do not count:
+ * which of their labels are triggers shows only in the whole file.
+ */
+function isJsonLines(opening: string): boolean {
+  const lines = opening.trimStart().split(LINE_END, 3);
+  if (/^(\[|\{\s*$)/.test(lines[0])) return false;
+  const record = lines.find((line) => /^[{"]/.test(line) && isJson(line));
+  return record !== undefined && !isLabelStudioTask(Object(JSON.parse(record)));
+}
+
+/** JSON Lines are read as they come; any other JSON is read whole. */
+export async function* fromJsonPieces(
+  opening: string,
+  pieces: AsyncIterable<string>,
+  source: Source,
+  side: SideLabels,
+): AsyncGenerator<Located[]> {
+  if (!isJsonLines(opening)) return yield fromJson(await wholeText(pieces), source, side);
+  let linesBefore = 0;
+  for await (const piece of pieces) {
+    const lines = piece.split(LINE_END);
+    yield fromRecords(lineRecords(lines, linesBefore, source), source, side);
+    linesBefore += lines.length - 1;
+  }
 }

@@ -1,25 +1,24 @@
 import { existsSync, statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join, relative, sep } from "node:path";
-import { buffer } from "node:stream/consumers";
 import type { ZodType } from "zod";
 import type { Document } from "../document/document.js";
-import { at, InputError } from "../errors.js";
-import { readBytes } from "../files.js";
+import { at, InputError, placed } from "../errors.js";
+import { checkLength } from "../limits.js";
 import { validate } from "../validation.js";
 import { fromBrat } from "./brat-read.js";
-import { checkedText, kindByName, parseDocuments, unpacked, withoutGz } from "./contents.js";
-import { jsonRecords } from "./json.js";
-import { documentsOf, type Located, type ReadOptions, type Source } from "./source.js";
+import { kindByName, kindOf, withoutGz } from "./contents.js";
+import { fromJsonPieces, jsonRecords } from "./json.js";
+import { lookAhead, textPieces, wholeText } from "./pieces.js";
+import { documentsOf, type Located, plainDocument, type ReadOptions, type Source } from "./source.js";
 import { corefShape, eventLinksShape, type SideLabels } from "./wikievents.js";
 
 export const BRAT_EXTENSIONS = [".ann", ".a1", ".a2"];
 const isBratAnnotation = (path: string): boolean => BRAT_EXTENSIONS.some((extension) => path.endsWith(extension));
 const stemOf = (path: string): string => withoutGz(path).replace(/(?<=[^/\\])\.[^./\\]*$/, "");
 
-export async function readText(path: string): Promise<string> {
-  const bytes = path === "-" ? await buffer(process.stdin) : await readBytes(path);
-  return at(path === "-" ? "stdin" : path, () => checkedText(unpacked(bytes)));
+export function readText(path: string): Promise<string> {
+  return wholeText(textPieces(path)).catch((error) => Promise.reject(placed(path, error)));
 }
 
 /** WikiEvents' SPLIT.jsonl may have coref/SPLIT.jsonlines and event-links/SPLIT.jsonl beside it. */
@@ -51,17 +50,41 @@ async function readBrat(stem: string, source: Source): Promise<Located[]> {
   return [{ document: fromBrat(files, source), place: [...annotations.keys()].at(-1) ?? source.name }];
 }
 
-async function readOneFile(path: string, source: Source): Promise<Located[]> {
+async function* readContents(path: string, source: Source): AsyncGenerator<Located[]> {
+  const showsKind = (seen: string[]): boolean => /[^\s[{]/.test(seen[seen.length - 1]);
+  const [seen, pieces] = await lookAhead(textPieces(path, source.onBytes), showsKind);
+  const opening = seen.join("");
+  const { id, name: place } = source;
+  const kind = kindOf(opening, source);
+  if (kind === "json") {
+    yield* fromJsonPieces(
+      opening,
+      pieces,
+      source,
+      opening.includes('"event_mentions"') ? await readSideLabels(path) : {},
+    );
+  } else if (kind === "text") {
+    yield [{ document: plainDocument(id, await wholeText(pieces, checkLength)), place }];
+  } else if (kind === "table") {
+    // Tables and pages load their libraries only when needed, which keeps start-up short.
+    yield* (await import("./table.js")).fromTable(pieces, source);
+  } else {
+    const { checkPageLength, fromWebPage } = await import("./web-page.js");
+    yield [{ document: fromWebPage(await wholeText(pieces, checkPageLength), id), place }];
+  }
+}
+
+async function* readOneFile(path: string, source: Source): AsyncGenerator<Located[]> {
   const stem = stemOf(path);
   const hasAnnotations = path.endsWith(".txt") && BRAT_EXTENSIONS.some((extension) => existsSync(stem + extension));
+  const isBrat = hasAnnotations || (isBratAnnotation(path) && existsSync(path));
   try {
-    if (hasAnnotations || (isBratAnnotation(path) && existsSync(path))) return await readBrat(stem, source);
-    const text = await readText(path);
-    return await parseDocuments(text, source, text.includes('"event_mentions"') ? await readSideLabels(path) : {});
-  } catch (error) {
+    if (isBrat) yield await readBrat(stem, source);
+    else yield* readContents(path, source);
+  } catch (thrown) {
+    const error = isBrat ? thrown : placed(source.name, thrown);
     if (!(source.onError && error instanceof InputError)) throw error;
     source.onError(error);
-    return [];
   }
 }
 
@@ -75,32 +98,50 @@ export async function filesIn(folder: string): Promise<string[]> {
   return paths.filter((path) => !isFolder(path)).sort(new Intl.Collator("en", { numeric: true }).compare);
 }
 
-async function readFolder(folder: string, options: ReadOptions): Promise<Located[]> {
-  const documents: Located[][] = [];
-  for (const path of await filesIn(folder)) {
-    const isOrphan = isBratAnnotation(path) && !existsSync(`${stemOf(path)}.txt`);
-    if (kindByName(path) || isOrphan) {
-      const id = stemOf(relative(folder, path)).replaceAll(sep, "/");
-      documents.push(await readOneFile(path, { ...options, name: path, id }));
-    } else if (!isBratAnnotation(path) && !path.endsWith(".conf")) {
-      options.onNote?.(
-        `${path}: skipped, as its extension is not that of text, JSON, CSV or HTML. Convert or rename it`,
-      );
-    }
-  }
-  if (documents.length === 0)
-    throw new InputError(`${folder}: no text, JSON, CSV or HTML files here. Check the folder.`);
-  return documents.flat();
+/** A file to read, with what its documents' ids begin with. */
+export interface InputFile {
+  path: string;
+  id: string;
 }
 
-/** Reads a file or a folder in any format that we know. The path "-" is standard input. */
-export function readLocated(path: string, options: ReadOptions = {}): Promise<Located[]> {
-  if (path !== "-" && isFolder(path)) return readFolder(path, options);
-  const name = path === "-" ? "stdin" : path;
-  return readOneFile(path, { ...options, name, id: basename(stemOf(name)) });
+/** The files that a path stands for: itself, or those of a folder that we can read. */
+export async function inputFiles(given: string, { onNote }: ReadOptions): Promise<InputFile[]> {
+  if (given === "-") return [{ path: given, id: "stdin" }];
+  if (!isFolder(given)) return [{ path: given, id: basename(stemOf(given)) }];
+  const files = (await filesIn(given)).flatMap((path) => {
+    const isOrphan = isBratAnnotation(path) && !existsSync(`${stemOf(path)}.txt`);
+    if (kindByName(path) || isOrphan) return { path, id: stemOf(relative(given, path)).replaceAll(sep, "/") };
+    if (!isBratAnnotation(path) && !path.endsWith(".conf")) {
+      onNote?.(`${path}: skipped, as its extension is not that of text, JSON, CSV or HTML. Convert or rename it`);
+    }
+    return [];
+  });
+  if (files.length === 0) throw new InputError(`${given}: no text, JSON, CSV or HTML files here. Check the folder.`);
+  return files;
+}
+
+/** The documents of files in any format that we know, a few at a time. The path "-" is standard input. */
+export async function* readBatches(files: readonly InputFile[], options: ReadOptions): AsyncGenerator<Located[]> {
+  for (const { path, id } of files) yield* readOneFile(path, { ...options, name: path === "-" ? "stdin" : path, id });
+}
+
+export async function readLocated(path: string, options: ReadOptions = {}): Promise<Located[]> {
+  const batches: Located[][] = [];
+  for await (const batch of readBatches(await inputFiles(path, options), options)) batches.push(batch);
+  return batches.flat();
+}
+
+const withWarnings = (options: ReadOptions): ReadOptions => ({
+  ...options,
+  onNote: options.onNote ?? ((note) => console.warn(`docevents: ${note}`)),
+});
+
+/** The documents of a file or folder, one by one. JSONL, tables and folders of any size take little memory. */
+export async function* streamDocuments(path: string, given: ReadOptions = {}): AsyncGenerator<Document> {
+  const options = withWarnings(given);
+  for await (const batch of readBatches(await inputFiles(path, options), options)) yield* documentsOf(batch);
 }
 
 export async function readDocuments(path: string, options: ReadOptions = {}): Promise<Document[]> {
-  const onNote = options.onNote ?? ((note: string) => console.warn(`docevents: ${note}`));
-  return documentsOf(await readLocated(path, { ...options, onNote }));
+  return documentsOf(await readLocated(path, withWarnings(options)));
 }

@@ -1,5 +1,6 @@
 import type { Document } from "../document/document.js";
 import { at, InputError } from "../errors.js";
+import { checkLength } from "../limits.js";
 
 /** A document, and the file and line that it came from. */
 export interface Located {
@@ -18,6 +19,8 @@ export interface ReadOptions {
   onNote?(note: string): void;
   /** With this, a bad record is handed over and the rest are still read. */
   onError?(error: InputError): void;
+  /** Told of each stretch of a file that is read. */
+  onBytes?(count: number): void;
 }
 
 /** A file that is being read. */
@@ -40,6 +43,7 @@ export function attempt<T>({ onError }: ReadOptions, place: string, read: () => 
 }
 
 export function plainDocument(id: string, text: string, meta: Record<string, unknown> = {}): Document {
+  checkLength(text);
   return { id, text, ...(Object.keys(meta).length > 0 && { meta }), entities: [], events: [] };
 }
 

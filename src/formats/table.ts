@@ -1,6 +1,10 @@
+import { pipeline, Readable } from "node:stream";
+import { CsvError, type Options, parse as parseStream } from "csv-parse";
 import { parse } from "csv-parse/sync";
 import { maxBy, sumBy } from "../collections.js";
 import { InputError, quote } from "../errors.js";
+import { LIMITS } from "../limits.js";
+import { lookAhead } from "./pieces.js";
 import { attempt, findName, type Located, plainDocument, type Source } from "./source.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];
@@ -17,25 +21,30 @@ const TEXT_NAMES = [
 ];
 /** How far down a header is sought, and how many rows judge a delimiter. */
 const SAMPLE_ROWS = 50;
+const SAMPLE_CHARACTERS = 1_000_000;
 
 interface Row {
   cells: string[];
   line: number;
 }
 
-function rowsOf(text: string, delimiter: string, sample = false): Row[] {
-  const rows: Row[] = [];
+/** Has the parser give the rows that are not empty, each with the line that it starts on. */
+function asRows(delimiter: string): Options {
   let line = 1;
-  parse(text, {
+  const toRow = (cells: string[]): Row | null => {
+    const row = { cells, line };
+    line += 1 + sumBy(cells, (cell) => cell.match(/\r\n|\n|\r/g)?.length ?? 0);
+    return cells.some((cell) => cell.trim()) ? row : null;
+  };
+  return {
     ...{ delimiter, record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true, ltrim: true },
-    ...(sample && { to: SAMPLE_ROWS, skip_records_with_error: true }),
-    on_record(cells: string[]) {
-      if (cells.some((cell) => cell.trim())) rows.push({ cells, line });
-      line += 1 + sumBy(cells, (cell) => cell.match(/\r\n|\n|\r/g)?.length ?? 0);
-      return null;
-    },
-  });
-  return rows;
+    max_record_size: LIMITS.lineBytes,
+    on_record: toRow as unknown as Options["on_record"],
+  };
+}
+
+function sampleRows(opening: string, delimiter: string): Row[] {
+  return parse(opening, { ...asRows(delimiter), to: SAMPLE_ROWS, skip_records_with_error: true }) as unknown as Row[];
 }
 
 const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim()).length;
@@ -70,7 +79,7 @@ function findHeader(rows: readonly Row[], textColumn?: string): { at: number; co
 /** The delimiter under which the header has a text column and the most rows fit it. */
 function delimiterOf(text: string, textColumn?: string): string {
   return maxBy(DELIMITERS, (delimiter) => {
-    const rows = rowsOf(text, delimiter, true);
+    const rows = sampleRows(text, delimiter);
     const { at, column } = findHeader(rows, textColumn);
     const width = rows[at]?.cells.length ?? 0;
     const fitting = rows.slice(at).filter(({ cells }) => cells.length === width).length / (rows.length - at) || 0;
@@ -81,50 +90,67 @@ function delimiterOf(text: string, textColumn?: string): string {
   });
 }
 
-/** One document for each row of a CSV or TSV file. The other columns go to `meta`. */
-export function fromTable(content: string, source: Source): Located[] {
+/** Finds the header among the first rows, and gives the line that it is on and how to read the rows below. */
+function layoutOf(
+  rows: readonly Row[],
+  source: Source,
+): { headerLine: number; read(row: Row, index: number): Located } {
   const { name, textColumn } = source;
-  const [, stated] = /^"?sep=(.)"?\r?$/im.exec(content.slice(0, 9)) ?? [];
-  const text = stated ? content.replace(/^.*/, "") : content;
-  let rows: Row[];
-  try {
-    rows = rowsOf(text, stated ?? delimiterOf(text, textColumn));
-  } catch (error) {
-    throw new InputError(`${name}: ${(error as Error).message}. Close the quote, or double it inside a cell.`);
-  }
-  if (rows.length === 0) return [];
-
   const { at, column } = findHeader(rows, textColumn);
-  const header = rows[at].cells.map((cell) => cell.trim());
+  const { cells: titles, line: headerLine } = rows[at];
+  const header = titles.map((cell) => cell.trim());
   if (column < 0) {
     const problem = textColumn
       ? `no column is called ${quote(textColumn)}`
       : "it is not clear which column holds the text";
     throw new InputError(
-      `${name}:${rows[at].line}: ${problem}. Name one of ${quote(header)} with --text-column, or add a header row.`,
+      `${name}:${headerLine}: ${problem}. Name one of ${quote(header)} with --text-column, or add a header row.`,
     );
   }
   if (header.filter((cell) => cell === header[column]).length > 1) {
-    throw new InputError(`${name}:${rows[at].line}: two columns are called ${quote(header[column])}. Rename one.`);
+    throw new InputError(`${name}:${headerLine}: two columns are called ${quote(header[column])}. Rename one.`);
   }
-  if (at > 0) source.onNote?.(`${name}: left out ${at} row(s) above the header on line ${rows[at].line}`);
+  if (at > 0) source.onNote?.(`${name}: left out ${at} row(s) above the header on line ${headerLine}`);
   const idColumn = header.indexOf(findName(header, "id") ?? "id");
 
-  return rows.slice(at + 1).flatMap(({ cells, line }, index) =>
-    attempt(source, `${name}:${line}`, () => {
-      if (cells.length <= column || cells.slice(header.length).some((cell) => cell.trim())) {
-        throw new InputError(
-          `this row has ${cells.length} cells, and the header ${header.length}. Put quotes around a cell that holds the separator.`,
-        );
-      }
-      const others = header.flatMap((title, place) => {
-        if (place === column || place === idColumn || !(title || cells[place])) return [];
-        return [
-          [title && header.indexOf(title) === place ? title : `${title || "column"} ${place + 1}`, cells[place] ?? ""],
-        ];
-      });
-      const id = cells[idColumn]?.trim() || `${source.id}-${index + 1}`;
-      return { document: plainDocument(id, cells[column], Object.fromEntries(others)), place: `${name}:${line}` };
-    }),
-  );
+  function read({ cells, line }: Row, index: number): Located {
+    if (cells.length <= column || cells.slice(header.length).some((cell) => cell.trim())) {
+      throw new InputError(
+        `this row has ${cells.length} cells, and the header ${header.length}. Put quotes around a cell that holds the separator.`,
+      );
+    }
+    const others = header.flatMap((title, place) => {
+      if (place === column || place === idColumn || !(title || cells[place])) return [];
+      return [
+        [title && header.indexOf(title) === place ? title : `${title || "column"} ${place + 1}`, cells[place] ?? ""],
+      ];
+    });
+    const id = cells[idColumn]?.trim() || `${source.id}-${index + 1}`;
+    return { document: plainDocument(id, cells[column], Object.fromEntries(others)), place: `${name}:${line}` };
+  }
+  return { headerLine, read };
+}
+
+async function* rowsOf(source: AsyncGenerator<string>, textColumn?: string): AsyncGenerator<Row> {
+  const [seen, pieces] = await lookAhead(source, (some) => sumBy(some, ({ length }) => length) >= SAMPLE_CHARACTERS);
+  const [, stated] = /^"?sep=(.)"?\r?$/im.exec(seen[0]?.slice(0, 9) ?? "") ?? [];
+  if (stated) seen[0] = seen[0].replace(/^.*/, "");
+  const parser = parseStream(asRows(stated ?? delimiterOf(seen.join(""), textColumn)));
+  try {
+    yield* pipeline(Readable.from(pieces), parser, () => {});
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new InputError(`${error.message}. Close the quote, or double it inside a cell.`);
+  }
+}
+
+/** One document for each row of a CSV or TSV file. The other columns go to `meta`. */
+export async function* fromTable(pieces: AsyncGenerator<string>, source: Source): AsyncGenerator<Located[]> {
+  const [sample, rows] = await lookAhead(rowsOf(pieces, source.textColumn), ({ length }) => length >= SAMPLE_ROWS);
+  if (sample.length === 0) return;
+  const { headerLine, read } = layoutOf(sample, source);
+  let index = 0;
+  for await (const row of rows) {
+    if (row.line > headerLine) yield attempt(source, `${source.name}:${row.line}`, () => read(row, index++));
+  }
 }

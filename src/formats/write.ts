@@ -1,7 +1,7 @@
 import type { Document } from "../document/document.js";
 import { fromBrat } from "./brat-read.js";
 import { toBrat } from "./brat-write.js";
-import { toCsv } from "./csv-write.js";
+import { CsvWriter } from "./csv-write.js";
 import { fromJson } from "./json.js";
 import { toLabelStudio } from "./label-studio-write.js";
 import { lossesBetween } from "./losses.js";
@@ -40,11 +40,11 @@ const WRITERS = {
     return { content: files, losses: lossesBetween(documents, copies) };
   },
   csv(documents) {
-    const eventless = documents.filter(({ events }) => events.length === 0).length;
-    const losses = ["the full text", "entity mentions", "all but each event's first trigger"];
+    const writer = new CsvWriter();
+    for (const document of documents) writer.survey(document);
     return {
-      content: toCsv(documents),
-      losses: eventless > 0 ? [...losses, `documents with no events (${eventless})`] : losses,
+      content: writer.header() + documents.map((document) => writer.rows(document)).join(""),
+      losses: writer.losses,
     };
   },
 } satisfies Record<string, (documents: readonly Document[]) => Written>;

@@ -3,14 +3,15 @@ import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { z } from "zod";
+import type { Job, Outcome } from "../corpus/job.js";
 import { InputError } from "../errors.js";
-import { checkedText } from "../formats/contents.js";
+import { decodeText } from "../files.js";
+import { checkIsText } from "../formats/contents.js";
 import { VERSION } from "../package.js";
 import { validate } from "../validation.js";
 import { pastePage } from "../viewer/page.js";
 import { atMost, localOnly, needsToken } from "./guards.js";
 import { openApi } from "./openapi.js";
-import type { Job, Outcome } from "./worker.js";
 
 export interface AppOptions {
   onLoopback: boolean;
@@ -23,6 +24,7 @@ export interface AppOptions {
 const queryShape = z.strictObject({
   given: z.literal("triggers").optional(),
   core: z.enum(["true", "false"]).optional(),
+  minScore: z.coerce.number().min(0).max(1).optional(),
 });
 
 export function createApp(
@@ -42,11 +44,18 @@ export function createApp(
     throw new HTTPException(413, { message: `The body is over ${maxBodyBytes} bytes. Split it, or raise --max-body.` });
   };
   app.post("/extract", atMost(maxQueue), bodyLimit({ maxSize: maxBodyBytes, onError }), async (c) => {
-    const { given, core } = validate(queryShape, c.req.query());
+    const { given, core, minScore } = validate(queryShape, c.req.query());
     const [, type] = /^\s*(application\/json|text\/plain)\s*(;|$)/i.exec(c.req.header("content-type") ?? "") ?? [];
     if (!type) throw new HTTPException(415, { message: "Send Content-Type: application/json or text/plain." });
-    const body = checkedText(Buffer.from(await c.req.arrayBuffer()));
-    const outcome = await run({ body, isJson: /json/i.test(type), given, core: core === "true" });
+    const bytes = Buffer.from(await c.req.arrayBuffer());
+    checkIsText(bytes);
+    const outcome = await run({
+      body: decodeText(bytes),
+      isJson: /json/i.test(type),
+      given,
+      core: core === "true",
+      minScore,
+    });
     if ("error" in outcome) throw new InputError(outcome.error);
     return c.body(outcome.json, 200, { "content-type": "application/json" });
   });

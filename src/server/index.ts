@@ -2,22 +2,16 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { Piscina } from "piscina";
+import { openPool, type PoolOptions } from "../corpus/pool.js";
 import { InputError } from "../errors.js";
-import { type LoadOptions, loadExtractor } from "../extractor/load.js";
-import { defaultThreads } from "../tensor/runtime.js";
 import { createApp } from "./app.js";
 import { isLoopback } from "./guards.js";
-import type { Job, Outcome } from "./worker.js";
 
-export interface ServeOptions extends Omit<LoadOptions, "schema"> {
-  model?: string;
+export interface ServeOptions extends PoolOptions {
   /** Any host but loopback needs a `token`. */
   host?: string;
   port?: number;
   token?: string;
-  /** Each holds its own copy of the model. */
-  workers?: number;
   maxBodyBytes?: number;
   maxQueue?: number;
 }
@@ -28,27 +22,17 @@ export interface Server {
   close(): Promise<void>;
 }
 
-/** Serves extraction over HTTP. Models run in worker threads, since a run blocks the thread that it is on. */
+/** Serves extraction over HTTP. */
 export async function serve(options: ServeOptions = {}): Promise<Server> {
-  const { model, precision, token, host = "127.0.0.1", port = 8080, maxBodyBytes = 1_000_000, maxQueue = 64 } = options;
-  const { workers = Math.min(4, defaultThreads()), threads = Math.max(1, Math.floor(defaultThreads() / workers)) } =
-    options;
+  const { token, host = "127.0.0.1", port = 8080, maxBodyBytes = 1_000_000, maxQueue = 64 } = options;
   const onLoopback = isLoopback(host);
   if (!onLoopback && !token) {
     throw new InputError(
       `${host} is open to other machines, so it needs a token. Set DOCEVENTS_TOKEN, or drop --host.`,
     );
   }
-  // Loading it here first downloads it once, and reports a bad model as itself and not as a failed worker.
-  await loadExtractor(model, options);
-
-  const pool = new Piscina<Job, Outcome>({
-    filename: new URL("../../dist/server/worker.js", import.meta.url).href,
-    workerData: { model, options: { precision, threads } },
-    minThreads: workers,
-    maxThreads: workers,
-  });
-  const app = createApp((job) => pool.run(job), { onLoopback, token, maxBodyBytes, maxQueue });
+  const pool = await openPool(options);
+  const app = createApp(pool.run, { onLoopback, token, maxBodyBytes, maxQueue });
   const server = createServer({ requestTimeout: 60_000 }, getRequestListener(app.fetch));
   try {
     await once(server.listen(port, host), "listening");

@@ -25,6 +25,12 @@ export function openApi(version: string, needsToken: boolean): object {
           parameters: [
             query("given", "Keep the document's triggers and their types", ["triggers"]),
             query("core", "Give only the core events", ["true", "false"]),
+            {
+              name: "minScore",
+              in: "query",
+              description: "Leave out what scores lower",
+              schema: { type: "number", minimum: 0, maximum: 1 },
+            },
           ],
           requestBody: { required: true, content: { ...json(document), "text/plain": { schema: { type: "string" } } } },
           responses: {

@@ -5,6 +5,15 @@ export const scalesName = (name: string): string => `${name}.scales`;
 /** In int8, its inputs are multiplied by this vector, if present, and its columns are divided by it. */
 export const smoothingName = (name: string): string => `${name}.smoothing`;
 
+/** The first name of the smoothing that a matrix has. Layers with equal input and smoothing then share its rounding. */
+export function smoothingOf(weights: Weights, name: string): string | undefined {
+  const own = weights.get(smoothingName(name))?.data;
+  if (!own) return undefined;
+  const isSame = (other: string): boolean =>
+    other.endsWith(smoothingName("")) && !!weights.get(other)?.data.every((factor, index) => factor === own[index]);
+  return [...weights.keys()].find(isSame);
+}
+
 /** Replaces the matrix `name` by its int8 form. */
 export function quantize(weights: Weights, name: string): void {
   const { shape, data } = weights.get(name) as Floats;

@@ -1,4 +1,4 @@
-import { isInt8, scalesName, smoothingName } from "./int8.js";
+import { isInt8, scalesName, smoothingOf } from "./int8.js";
 import {
   add,
   affine,
@@ -32,8 +32,8 @@ export function linear(
 
   let y: Tensor;
   if (matrix.dtype === "int8") {
-    const smoothing = smoothingName(matrixName);
-    const smoothed = p.weights.has(smoothing) ? mul(rows, p.get(smoothing, [inputWidth])) : rows;
+    const smoothing = smoothingOf(p.weights, matrixName);
+    const smoothed = smoothing ? mul(rows, p.get(smoothing, [inputWidth])) : rows;
     // GELU's output barely dips below zero, so it can spend nearly all of its steps above.
     const zeroPoint = x.kind === "gelu" ? 32 : 128;
     const scales = p.get(scalesName(matrixName), [width]);

@@ -2,6 +2,7 @@ import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import {
   type AttributeProtoSchema,
   AttributeProto_AttributeType as AttributeType,
+  TensorProto_DataLocation as DataLocation,
   TensorProto_DataType as DataType,
   ModelProtoSchema,
   type NodeProtoSchema,
@@ -44,11 +45,21 @@ function valueInfo(name: string, dtype: DType, shape?: Shape): MessageInitShape<
   };
 }
 
+/** A larger array is handed to the runtime beside the graph: copying it in and out would triple the start-up time. */
+const INLINE_BYTES = 8192;
+
+/** An ONNX model, and the arrays that it names as external data. */
+export interface OnnxModel {
+  graph: Uint8Array;
+  externalData: { path: string; data: Uint8Array }[];
+}
+
 /** Collects the nodes of one ONNX graph. Methods return the name of the value that they add; repeats are shared. */
 export class OnnxWriter {
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
   private readonly initializers: MessageInitShape<typeof TensorProtoSchema>[] = [];
   private readonly inputs = new Map<string, { dtype: DType; shape: Shape }>();
+  private readonly externalData: OnnxModel["externalData"] = [];
   private readonly written = new Map<string, string>();
 
   input(name: string, dtype: DType, shape: Shape): string {
@@ -57,12 +68,17 @@ export class OnnxWriter {
   }
 
   constant(dtype: keyof typeof DATA_TYPES, value: NdArray<ArrayBufferView>): string {
-    const name = `#constant${this.initializers.length}`;
+    const name = `constant${this.initializers.length}`;
+    const data = bytesOf(value);
+    const isExternal = data.length > INLINE_BYTES;
+    if (isExternal) this.externalData.push({ path: name, data });
     this.initializers.push({
       name,
       dataType: DATA_TYPES[dtype],
       dims: value.shape.map(BigInt),
-      rawData: bytesOf(value),
+      ...(isExternal
+        ? { dataLocation: DataLocation.EXTERNAL, externalData: [{ key: "location", value: name }] }
+        : { rawData: data }),
     });
     return name;
   }
@@ -96,7 +112,7 @@ export class OnnxWriter {
     });
   }
 
-  finish(outputs: { name: string; value: string; dtype: DType }[]): Uint8Array {
+  finish(outputs: { name: string; value: string; dtype: DType }[]): OnnxModel {
     const renames = outputs.map(({ name, value }) => ({ opType: "Identity", input: [value], output: [name] }));
     const model = create(ModelProtoSchema, {
       irVersion: 10n,
@@ -112,7 +128,7 @@ export class OnnxWriter {
         output: outputs.map(({ name, dtype }) => valueInfo(name, dtype)),
       },
     });
-    return toBinary(ModelProtoSchema, model);
+    return { graph: toBinary(ModelProtoSchema, model), externalData: this.externalData };
   }
 
   private length(dim: Dim): string {

@@ -1,4 +1,4 @@
-import { DATA_TYPES, OnnxWriter } from "./onnx-writer.js";
+import { DATA_TYPES, type OnnxModel, OnnxWriter } from "./onnx-writer.js";
 import { type Kind, type Tensor, topologicalOrder } from "./tensor.js";
 
 /** Writes the ONNX nodes for `y`, given the names of its inputs' values. */
@@ -90,8 +90,8 @@ const LOWERINGS: { [K in Kind]: Lowering<K> } = {
   },
 };
 
-/** The bytes of an ONNX model that computes `outputs`. */
-export function toOnnx(outputs: Record<string, Tensor>): Uint8Array {
+/** An ONNX model that computes `outputs`. */
+export function toOnnx(outputs: Record<string, Tensor>): OnnxModel {
   const onnx = new OnnxWriter();
   const order = topologicalOrder(Object.values(outputs));
   const values = new Map<Tensor, string>();

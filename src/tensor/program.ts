@@ -8,7 +8,12 @@ import { constant, input, type Tensor, topologicalOrder } from "./tensor.js";
 
 export type Feeds = Record<string, NdArray>;
 
+export const DEVICES = ["cpu", "webgpu", "cuda", "coreml", "dml"] as const;
+export type Device = (typeof DEVICES)[number];
+
 export interface RuntimeOptions {
+  /** What computes. The default is the CPU. */
+  device?: Device;
   /** Threads for each matrix product. The default is one for each core, up to eight. */
   threads?: number;
 }
@@ -44,7 +49,7 @@ function checkFeeds(inputs: readonly Tensor<"input">[], feeds: Feeds): void {
 
 async function createProgram<Name extends string>(
   outputs: Record<Name, Tensor>,
-  threads: number,
+  { threads = defaultThreads(), device = "cpu" }: RuntimeOptions,
   avoidSaturation: boolean,
 ): Promise<Program<Name>> {
   loading ??= loadRuntime();
@@ -56,7 +61,10 @@ async function createProgram<Name extends string>(
     .filter((tensor) => tensor.is("variable"))
     .map(({ settings }) => [settings.name, wrap(settings.value)]);
 
-  const session = await runtime.InferenceSession.create(toOnnx(outputs), {
+  const { graph, externalData } = toOnnx(outputs);
+  const session = await runtime.InferenceSession.create(graph, {
+    externalData,
+    executionProviders: [device],
     intraOpNumThreads: threads,
     logSeverityLevel: 3,
     // Memory patterns are kept for each input shape, and ours rarely repeat.
@@ -91,7 +99,7 @@ async function probeSaturation(): Promise<boolean> {
   const width = 64;
   const values = constant({ shape: [width, width], data: new Int8Array(width * width).fill(127) });
   const product = int8Product(input("x", ["rows", width]), values, constant(floats([], 1 / 127)), {});
-  const program = await createProgram({ product }, 1, false);
+  const program = await createProgram({ product }, { threads: 1 }, false);
   const result = await program.run({ x: floats([4, width], 1) });
   await program.release();
   return Math.abs(result.product.data[0] - width) > 0.01;
@@ -101,8 +109,8 @@ let saturates: Promise<boolean> | undefined;
 
 export async function compile<Name extends string>(
   outputs: Record<Name, Tensor>,
-  { threads = defaultThreads() }: RuntimeOptions = {},
+  options: RuntimeOptions = {},
 ): Promise<Program<Name>> {
   saturates ??= probeSaturation();
-  return createProgram(outputs, threads, await saturates);
+  return createProgram(outputs, options, await saturates);
 }

@@ -8,10 +8,12 @@ const count = z.number().int().nonnegative();
 const entryShape = z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) });
 const headerShape = z.object({ __metadata__: z.record(z.string(), z.string()).optional() }).catchall(entryShape);
 
+type Place = [buffer: ArrayBufferLike, byteOffset: number, length: number];
+
 let halves: Float32Array | undefined;
 
 /** By a table of all 65,536 values: a library call for each weight would add a second to start-up. */
-function fromHalves(buffer: ArrayBuffer): Float32Array {
+function fromHalves(...place: Place): Float32Array {
   halves ??= new Float32Array(1 << 16).map((_, bits) => {
     const exponent = (bits >> 10) & 31;
     const fraction = (bits & 1023) / 1024;
@@ -19,7 +21,7 @@ function fromHalves(buffer: ArrayBuffer): Float32Array {
       exponent === 0 ? fraction * 2 ** -14 : exponent === 31 ? Infinity : (1 + fraction) * 2 ** (exponent - 15);
     return bits >> 15 ? -size : size;
   });
-  const stored = new Uint16Array(buffer);
+  const stored = new Uint16Array(...place);
   const values = new Float32Array(stored.length);
   for (let index = 0; index < values.length; index++) values[index] = halves[stored[index]];
   return values;
@@ -31,16 +33,16 @@ function toHalves(values: Float32Array): Uint16Array {
   return new Uint16Array(view.buffer);
 }
 
-function fromBrainFloats(buffer: ArrayBuffer): Float32Array {
-  return new Float32Array(new Uint32Array(new Uint16Array(buffer)).map((bits) => bits << 16).buffer);
+function fromBrainFloats(...place: Place): Float32Array {
+  return new Float32Array(new Uint32Array(new Uint16Array(...place)).map((bits) => bits << 16).buffer);
 }
 
-const READERS = new Map<string, { bytes: number; read: (buffer: ArrayBuffer) => NdArray["data"] }>([
-  ["F32", { bytes: 4, read: (buffer) => new Float32Array(buffer) }],
+const READERS = new Map<string, { bytes: number; read: (...place: Place) => NdArray["data"] }>([
+  ["F32", { bytes: 4, read: (...place) => new Float32Array(...place) }],
   ["F16", { bytes: 2, read: fromHalves }],
   ["BF16", { bytes: 2, read: fromBrainFloats }],
-  ["I32", { bytes: 4, read: (buffer) => new Int32Array(buffer) }],
-  ["I8", { bytes: 1, read: (buffer) => new Int8Array(buffer) }],
+  ["I32", { bytes: 4, read: (...place) => new Int32Array(...place) }],
+  ["I8", { bytes: 1, read: (...place) => new Int8Array(...place) }],
 ]);
 
 export interface Safetensors {
@@ -48,7 +50,7 @@ export interface Safetensors {
   metadata: Record<string, string>;
 }
 
-/** Reads the arrays whose names pass `wanted`. Half-precision values become fp32. */
+/** Reads the arrays whose names pass `wanted`. Half-precision values become fp32; the rest are views of `file`. */
 export function decodeSafetensors(file: Uint8Array, wanted: (name: string) => boolean = () => true): Safetensors {
   const bodyStart =
     file.length < 8 ? Infinity : 8 + Number(new DataView(file.buffer, file.byteOffset).getBigUint64(0, true));
@@ -63,7 +65,9 @@ export function decodeSafetensors(file: Uint8Array, wanted: (name: string) => bo
     if (end > file.length || end - start !== sizeOf(shape) * reader.bytes) {
       throw new InputError(`${name} is cut short. Get a fresh copy of the file.`);
     }
-    arrays.set(name, { shape, data: reader.read(new Uint8Array(file.subarray(start, end)).buffer) });
+    const stored = file.subarray(start, end);
+    const aligned = stored.byteOffset % reader.bytes === 0 ? stored : new Uint8Array(stored);
+    arrays.set(name, { shape, data: reader.read(aligned.buffer, aligned.byteOffset, sizeOf(shape)) });
   }
   return { arrays, metadata };
 }

@@ -21,6 +21,7 @@ import { Passage } from "../models/passage.js";
 import { saveModel } from "../models/store.js";
 import type { Storage } from "../models/stored.js";
 import { seeded, shuffled } from "../random.js";
+import { checkDevice, usesInt8 } from "../tensor/devices.js";
 import type { RuntimeOptions } from "../tensor/program.js";
 import { validate } from "../validation.js";
 import { calibrateScores } from "./calibrate-scores.js";
@@ -95,7 +96,8 @@ async function tagExamples(model: Model, examples: readonly Example[], runtime: 
 
 /** Trains a model and writes it to `out`. */
 export async function train(options: TrainOptions): Promise<void> {
-  const { out, threads, storage = "int8" } = options;
+  const { out, threads, device, storage = "int8" } = options;
+  const runtime = { threads, device };
   const settings = validate(settingsShape, options.settings ?? {});
   const schema = options.schema && validate(schemaShape, options.schema);
   const [given, givenDev] = (["train", "dev"] as const).map((split) =>
@@ -110,6 +112,7 @@ export async function train(options: TrainOptions): Promise<void> {
     schema: await fingerprint(schema ?? null),
   };
   await checkFolder(out, run);
+  await checkDevice(runtime);
   const [training, dev] = options.dev ? [given, givenDev] : holdOut(given, settings);
   if (!options.dev && dev.length > 0)
     options.onNote?.(`${dev.length} of ${given.length} documents are held out as dev`);
@@ -124,9 +127,9 @@ export async function train(options: TrainOptions): Promise<void> {
     document,
     passage: new Passage(document.text, tokenizer),
   }));
-  await readyBackbone(start, examples, settings, { threads });
-  const working = frozen ? withInt8Backbone(weights) : weights;
-  await tagExamples({ ...start, weights: working }, examples, { threads });
+  await readyBackbone(start, examples, settings, runtime);
+  const working = frozen && usesInt8(runtime) ? withInt8Backbone(weights) : weights;
+  await tagExamples({ ...start, weights: working }, examples, runtime);
   const { config, objectives, notes } = planTraining(examples, start, settings);
   for (const note of notes) options.onNote?.(note);
   await claimFolder(out, run);
@@ -137,11 +140,11 @@ export async function train(options: TrainOptions): Promise<void> {
   };
   const extractor = new Extractor(
     { config: { ...config, calibration: undefined }, weights: working, tokenizer },
-    { threads, isTrained },
+    { ...runtime, isTrained },
   );
   const { step, epoch, seconds, history } = await runLoop(objectives, working, {
     ...settings,
-    ...{ folder: out, threads, isTrained },
+    ...{ ...runtime, folder: out, isTrained },
     peakRate: (name) => (isPretrained(name) ? settings.backboneLearningRate : settings.learningRate),
     scoreDev: dev.length > 0 ? () => scoreDev(extractor, dev) : undefined,
     onProgress: options.onProgress,

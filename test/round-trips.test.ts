@@ -3,15 +3,19 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { MODALITIES, mentionsOf } from "../src/document/document.js";
 import { parseDocument } from "../src/document/parse.js";
 import { splitWords } from "../src/document/words.js";
 import { fromBrat } from "../src/formats/brat-read.js";
+import { fromJson } from "../src/formats/json.js";
 import { formatDocuments, readDocuments } from "../src/index.js";
 import { scratchFolder } from "./helpers.js";
-import { LINKED_STORIES, story } from "./stories.js";
+import { LINKED_STORIES, QUALIFIED_STORY, story } from "./stories.js";
 
 const scratch = scratchFolder();
 const linked = LINKED_STORIES.map((item) => parseDocument(item, ""));
+const qualified = parseDocument(QUALIFIED_STORY, "");
+const readJson = (content, onNote = undefined) => fromJson(content, { name: "in", id: "in", onNote })[0].document;
 const EMOJI = parseDocument(
   story("party", "🎉🎉 Rebels attacked", [["Attack", "attacked", { Attacker: "Rebels" }]]),
   "",
@@ -19,10 +23,12 @@ const EMOJI = parseDocument(
 
 const TEXT = "🎉 Rebels & José\r\nraided 東京 , then 👩‍🚀 <b> fled north again today";
 const WORDS = splitWords(TEXT);
-const name = fc.constantFrom("Attack", "Life.Die", "Life_Die", "Two words", "a:b", "Arg1");
+const name = fc.constantFrom("Attack", "Life.Die", "Life_Die", "Two words", "a:b", "Arg1", "Time", "Modality");
 const span = fc.nat(WORDS.length - 1).map((index) => WORDS[index]);
 const mention = fc.record({
   trigger: span,
+  modality: fc.constantFrom(undefined, ...MODALITIES),
+  time: fc.option(span, { nil: undefined }),
   arguments: fc.array(
     fc.tuple(name, span).map(([role, at]) => ({ role, ...at })),
     { maxLength: 4 },
@@ -42,7 +48,7 @@ const anyDocument = fc
     return parseDocument({ id: "d", text: TEXT, events, entities: clusters.map((mentions) => ({ mentions })) }, "");
   });
 
-test.each(["brat", "label-studio"])("%s holds every layer of any document", (format) => {
+test.each(["brat", "label-studio"])("%s holds every layer of any document without phrases", (format) => {
   fc.assert(
     fc.property(anyDocument, (document) => void expect(formatDocuments([document], format).losses).toEqual([])),
   );
@@ -62,6 +68,53 @@ test("TextEE holds the mentions of any document, and what it cannot hold is repo
     "core flags (2)",
   ]);
   expect(formatDocuments([{ ...EMOJI, meta: { url: "u" } }], "brat").losses).toEqual(["meta fields (1)"]);
+});
+
+test.each(["brat", "label-studio", "textee"])("%s keeps modality and time, and reports phrases", async (format) => {
+  const { content, losses } = formatDocuments([qualified], format);
+  if (format === "brat") for (const [file, lines] of content) scratch(file, lines);
+  const [copy] = await readDocuments(format === "brat" ? scratch("rumour.txt") : scratch("rumour.json", content));
+  expect(copy.events.map(({ modality, time, arguments: given }) => [modality, time?.text, given.length])).toEqual([
+    ["actual", "on Monday", 1],
+    ["negated", undefined, 1],
+    ["possible", "today", 0],
+    ["generic", undefined, 0],
+  ]);
+  expect([copy.entities, losses]).toEqual([[], ["phrases (1)"]]);
+});
+
+test("an event's modality or time that its mentions contradict is reported", () => {
+  const events = [{ ...qualified.events[0], modality: "negated", time: qualified.events[2].time }];
+  expect(formatDocuments([{ ...qualified, events }], "brat").losses).toEqual([
+    "modalities (1)",
+    "times (1)",
+    "phrases (1)",
+  ]);
+});
+
+test("each tool is told how to show modality", () => {
+  const { content: files } = formatDocuments([qualified], "brat");
+  expect(files.get("rumour.ann")).toContain("\tModality E2 negated\n");
+  expect(files.get("annotation.conf")).toContain("Modality\tArg:<EVENT>, Value:actual|possible|negated|generic\n");
+  expect(files.get("annotation.conf")).toContain("Attack\tTime*:<ANY>");
+  expect(files.get("visual.conf")).toContain("[drawing]\nModality\tglyph:[actual]|[possible]|[negated]|[generic]\n");
+  const { content, companion } = formatDocuments([qualified], "label-studio");
+  expect(JSON.parse(content)[0].annotations[0].result).toContainEqual(
+    expect.objectContaining({
+      id: "E2",
+      from_name: "modality",
+      value: expect.objectContaining({ choices: ["negated"] }),
+    }),
+  );
+  expect(companion.content).toMatch(/<Choices name="modality" [^>]*perRegion="true">[\s\S]*<Choice value="negated"/);
+});
+
+test("a modality that is not ours is noted in Label Studio, and passed over in TextEE", () => {
+  const changed = (format) => formatDocuments([qualified], format).content.replace('"negated"', '"Other"');
+  const notes = [];
+  expect(readJson(changed("label-studio"), (note) => notes.push(note)).events[1].modality).toBeUndefined();
+  expect(notes).toEqual(["task rumour: left out 1 modality choice(s)"]);
+  expect(readJson(changed("textee")).events[1].modality).toBeUndefined();
 });
 
 test("each format counts offsets in its own tool's unit", () => {
@@ -111,6 +164,25 @@ describe("brat", () => {
     });
     expect(notes).toEqual(["a.ann: left out 1 Part relation(s)"]);
     expect(formatDocuments([parseDocument(document, "")], "brat").losses).toEqual([]);
+  });
+
+  test("a corpus's own Negation, Modality and Time stay as they are, beside ours", () => {
+    const { notes, ...document } = read(
+      "No raid today",
+      ...["T1\tAttack 3 7\traid", "T2\tDate 8 13\ttoday", "E1\tAttack:T1 Time:T2"],
+      ...["A1\tNegation E1", "A2\tSpeculation E1", "A3\tModality E1 Other"],
+    );
+    const [mention] = mentionsOf(document);
+    expect(mention).toMatchObject({
+      attributes: { Negation: true, Speculation: true, Modality: "Other" },
+      arguments: [{ role: "Time", entity: "e1" }],
+    });
+    expect([mention.modality, mention.time]).toEqual([undefined, undefined]);
+    expect(formatDocuments([document], "brat").content.get("a.ann")).toContain("\tModality E1 Other\n");
+
+    Object.assign(mention, { modality: "negated", time: document.entities[0].name });
+    const { content, losses } = formatDocuments([document], "brat");
+    expect([content.get("a.ann").match(/\tModality .*/g), losses]).toEqual([["\tModality E1 negated"], []]);
   });
 
   test("a text whose line ends became CRLF still fits, and wrong offsets are an error", () => {

@@ -142,6 +142,35 @@ export const LINKED_STORIES = [
   ),
 ];
 
+const RUMOUR = "At least 14 people died on Monday. Police arrested nobody. Rebels may attack today. Wars kill.";
+const inRumour = (text) => ({ start: RUMOUR.indexOf(text), end: RUMOUR.indexOf(text) + text.length, text });
+
+/** An event of each modality, two times and a phrase. */
+export const QUALIFIED_STORY = {
+  id: "rumour",
+  text: RUMOUR,
+  events: [
+    {
+      type: "Die",
+      mentions: [
+        {
+          trigger: inRumour("died"),
+          modality: "actual",
+          time: inRumour("on Monday"),
+          arguments: [{ role: "Victim", ...inRumour("people"), phrase: inRumour("At least 14 people") }],
+        },
+      ],
+    },
+    {
+      type: "Arrest",
+      modality: "negated",
+      mentions: [{ trigger: inRumour("arrested"), arguments: [{ role: "Jailer", ...inRumour("Police") }] }],
+    },
+    { type: "Attack", time: inRumour("today"), mentions: [{ trigger: inRumour("attack"), modality: "possible" }] },
+    { type: "Die", mentions: [{ trigger: inRumour("kill"), modality: "generic" }] },
+  ],
+};
+
 const words = ["Armed", "rebels", "attacked"];
 const region = (id, label, start, end) => ({
   id,

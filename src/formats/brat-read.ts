@@ -3,10 +3,19 @@ import type { Document } from "../document/document.js";
 import { at, InputError, quote } from "../errors.js";
 import { Offsets } from "./offsets.js";
 import { LINE_END, type Source } from "./source.js";
-import { BARE_ARGUMENT, fromStandoff, locate, type Region, type Standoff, type StandoffEvent } from "./standoff.js";
+import {
+  asModality,
+  BARE_ARGUMENT,
+  fromStandoff,
+  locate,
+  type Region,
+  type Standoff,
+  type StandoffEvent,
+} from "./standoff.js";
 
 /** brat's own names cannot hold dots or spaces. In a visual.conf that has this line, the labels are the real names. */
 export const NAMES_HEADING = "# docevents reads these labels as the types' and roles' real names";
+export const MODALITY_ATTRIBUTE = "Modality";
 const COREFERENCE = /^(equiv|coref|coreference|alias)$/i;
 const LINE_KINDS: Record<string, string> = { N: "normalisation", "#": "note" };
 
@@ -64,7 +73,10 @@ export function fromBrat({ text, annotations, visualConf }: BratFiles, source: S
     },
     A(_, [name, target, value]) {
       const [event, region] = [events.get(target), regions.get(target)];
+      // A corpus may have a Modality with other values, as ACE has. That stays an attribute.
+      const modality = name === MODALITY_ATTRIBUTE && asModality(value);
       if (event && name === "Core") event.core = true;
+      else if (event && modality) event.modality = modality;
       else if (event)
         event.attributes = { ...event.attributes, [nameOf(name)]: value === undefined ? true : nameOf(value) };
       else if (region && name === "Name") region.isName = true;

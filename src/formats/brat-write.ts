@@ -1,8 +1,12 @@
 import { groupBy } from "../collections.js";
-import type { Document, Span } from "../document/document.js";
-import { NAMES_HEADING } from "./brat-read.js";
+import { type Document, MODALITIES, type Span } from "../document/document.js";
+import { MODALITY_ATTRIBUTE, NAMES_HEADING } from "./brat-read.js";
 import { Offsets } from "./offsets.js";
-import { type Standoff, toStandoff } from "./standoff.js";
+import { type Standoff, toStandoff, withTimesAsRoles } from "./standoff.js";
+
+const MODALITY_VALUES = `${MODALITY_ATTRIBUTE}\tArg:<EVENT>, Value:${MODALITIES.join("|")}`;
+/** brat shows a value beside its event only if it has a glyph. They are matched to the values by their order. */
+const MODALITY_GLYPHS = `${MODALITY_ATTRIBUTE}\tglyph:${MODALITIES.map((modality) => `[${modality}]`).join("|")}`;
 
 /** Gives each name a form that `allowed` leaves alone, and no two names the same one, even in another letter case. */
 class SafeNames {
@@ -63,8 +67,9 @@ function annotationLines(
 
   const attributes = [
     ...regions.flatMap(({ id, isName }) => (isName ? `Name ${id}` : [])),
-    ...events.flatMap(({ id, core, attributes = {} }) => [
+    ...events.flatMap(({ id, core, modality, attributes = {} }) => [
       ...(core ? [`Core ${id}`] : []),
+      ...(modality ? [`${MODALITY_ATTRIBUTE} ${id} ${modality}`] : []),
       ...Object.entries(attributes).map(
         ([name, value]) => `${nameOf(name)} ${id}${value === true ? "" : ` ${nameOf(value)}`}`,
       ),
@@ -108,15 +113,22 @@ export function toBrat(documents: readonly Document[]): { files: Map<string, str
   // An id becomes a file name, so it must not reach into another folder.
   const fileNames = new SafeNames((id) => id.replace(/[^\p{L}\p{N}_.-]|^\./gu, "_").slice(0, 60));
   const stems = documents.map(({ id }) => fileNames.fresh(id));
-  const standoffs = documents.map(toStandoff);
+  const standoffs = documents.map(toStandoff).map(withTimesAsRoles);
+  const hasModality = standoffs.some(({ events }) => events.some(({ modality }) => modality));
+  // An attribute of the data's own with this name then gets another.
+  if (hasModality) names.fresh(MODALITY_ATTRIBUTE);
 
   const files = new Map<string, string>();
   for (const [index, { text }] of documents.entries()) {
     files.set(`${stems[index]}.txt`, text);
     files.set(`${stems[index]}.ann`, file(annotationLines(text, standoffs[index], names.of)));
   }
-  files.set("annotation.conf", file(configuration(standoffs, names.of)));
+  files.set(
+    "annotation.conf",
+    file([...configuration(standoffs, names.of), ...(hasModality ? [MODALITY_VALUES] : [])]),
+  );
   const labels = [...names.stored].flatMap(([real, stored]) => (real === stored ? [] : `${stored} | ${real}`));
-  files.set("visual.conf", file(["[labels]", NAMES_HEADING, ...labels, "", "[drawing]"]));
+  const drawing = hasModality ? [MODALITY_GLYPHS] : [];
+  files.set("visual.conf", file(["[labels]", NAMES_HEADING, ...labels, "", "[drawing]", ...drawing]));
   return { files, stems };
 }

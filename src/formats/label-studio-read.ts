@@ -5,9 +5,10 @@ import { InputError, quote } from "../errors.js";
 import { validate } from "../validation.js";
 import { Offsets } from "./offsets.js";
 import { findName, type Source } from "./source.js";
-import { fromStandoff, locate, type Region, type StandoffEvent } from "./standoff.js";
+import { asModality, fromStandoff, locate, type Region, type StandoffEvent } from "./standoff.js";
 
 export const COREFERENCE = "Coreference";
+export const MODALITY_CONTROL = "modality";
 
 const resultShape = z.object({
   type: z.string(),
@@ -58,6 +59,8 @@ function relationsIn(results: readonly Result[]): { label?: string; from: string
 
 const isCoreference = (label?: string): boolean => /^coref(erence)?$/i.test(label ?? "");
 const namesTriggers = ({ from_name }: Result): boolean => /trigger|event/i.test(from_name);
+const choosesModality = ({ from_name, value: { choices } }: Result): boolean =>
+  from_name === MODALITY_CONTROL && choices.length === 1;
 
 /**
  * Tells triggers from entities over a whole export. They are the regions of a control named like "trigger" or "event".
@@ -102,7 +105,7 @@ export function fromLabelStudio(
   const chosen = (choice: string): Set<string> =>
     new Set(results.flatMap((result) => (result.value.choices.includes(choice) ? result.id : [])));
   const [core, names] = [chosen("Core"), chosen("Name")];
-  for (const result of results) {
+  for (const result of results.filter((result) => !choosesModality(result))) {
     const { start, end, text: stated, labels, choices } = result.value;
     if (result.type === "labels" && start !== undefined && end !== undefined && labels.length > 0) {
       const region = { id: result.id, type: labels[0], span: locate(text, counts, [[start, end]], stated?.toString()) };
@@ -116,6 +119,12 @@ export function fromLabelStudio(
     ) {
       leftOut.push(`${result.type} result`);
     }
+  }
+
+  for (const { id, value } of results.filter(choosesModality)) {
+    const [event, modality] = [events.get(id), asModality(value.choices[0])];
+    if (event && modality) event.modality = modality;
+    else leftOut.push("modality choice");
   }
 
   const same: string[][] = [];

@@ -1,8 +1,19 @@
 import { groupBy, sumBy } from "../collections.js";
-import { type Document, mentionsOf, type Span, spanKey } from "../document/document.js";
-import { entityFinder } from "../document/merge.js";
+import { type Circumstances, type Document, type Event, mentionsOf, type Span, spanKey } from "../document/document.js";
+import { entityFinder, mergeCircumstances } from "../document/merge.js";
+import { circumstancesOf } from "./standoff.js";
 
 const isLinked = ({ mentions }: { mentions: unknown[] }): boolean => mentions.length > 1;
+
+/** What each mention says of one circumstance, and what the event says where that does not follow from them. */
+function circumstanceFacts(event: Event, factOf: (circumstances: Circumstances) => string | undefined): unknown[] {
+  const mentions = event.mentions.map((mention) => ({ ...mention, ...circumstancesOf(mention, event) }));
+  const own = factOf(event);
+  return [
+    ...mentions.filter(factOf).map((mention) => [spanKey(mention.trigger), factOf(mention)]),
+    ...(own && own !== factOf(mergeCircumstances(mentions)) ? [own] : []),
+  ];
+}
 
 /** Everything that a document says, by kind, in a form that does not depend on ids or order. */
 function factsOf(document: Document): Record<string, unknown[]> {
@@ -10,6 +21,7 @@ function factsOf(document: Document): Record<string, unknown[]> {
   const mentions = mentionsOf(document);
   const given = mentions.flatMap((mention) => mention.arguments.map((argument) => ({ mention, argument })));
   const spans: Span[] = [...entities.flatMap((entity) => entity.mentions), ...mentions.map(({ trigger }) => trigger)];
+  const times = mentions.flatMap(({ time }) => time ?? []);
   const keys = (all: readonly Span[]): string[] => all.map(spanKey).sort();
   const findEntity = entityFinder(entities);
   return {
@@ -30,10 +42,13 @@ function factsOf(document: Document): Record<string, unknown[]> {
     "event clusters": events.filter(isLinked).map((event) => keys(event.mentions.map(({ trigger }) => trigger))),
     "events without triggers": events.flatMap((event) => (event.mentions.length === 0 ? event.type : [])),
     "core flags": events.flatMap((event) => (event.core ? event.type : [])),
+    modalities: events.flatMap((event) => circumstanceFacts(event, ({ modality }) => modality)),
+    times: events.flatMap((event) => circumstanceFacts(event, ({ time }) => time && spanKey(time))),
+    phrases: given.flatMap(({ argument: { phrase } }) => (phrase ? spanKey(phrase) : [])),
     attributes: mentions.flatMap(({ trigger, attributes = {} }) =>
       Object.entries(attributes).map((entry) => [spanKey(trigger), entry]),
     ),
-    "gaps in spans": [...spans, ...given.map(({ argument }) => argument)].flatMap(({ fragments }) =>
+    "gaps in spans": [...spans, ...times, ...given.map(({ argument }) => argument)].flatMap(({ fragments }) =>
       fragments ? [fragments] : [],
     ),
     scores: [...mentions, ...given.map(({ argument }) => argument)].flatMap(({ score }) => score ?? []),

@@ -1,6 +1,6 @@
 // OneIE's and TextEE's windows: WikiEvents' mentions, over one list of tokens.
 import { z } from "zod";
-import type { Document } from "../document/document.js";
+import { type Document, MODALITIES } from "../document/document.js";
 import { validate } from "../validation.js";
 import { BARE_ARGUMENT, fromStandoff, type Region } from "./standoff.js";
 import { TokenText } from "./tokens.js";
@@ -21,6 +21,9 @@ const recordShape = z.object({
       id: id.optional(),
       event_type: z.string(),
       trigger: tokenSpan,
+      // We write these two. Other files may use their names for something else.
+      modality: z.enum(MODALITIES).optional().catch(undefined),
+      time: tokenSpan.optional().catch(undefined),
       arguments: z.array(tokenSpan.partial().extend({ entity_id: id.default(""), role: z.string() })).default([]),
     }),
   ),
@@ -40,21 +43,25 @@ export function fromOneIe(value: unknown, fallbackId: string, note?: (note: stri
     }),
   );
   const known = new Set([...regions, ...record.event_mentions].map(({ id }) => id));
-  const events = record.event_mentions.map(({ id, event_type: type, trigger, arguments: given }, index) => ({
-    id: id ?? `event ${index}`,
-    type,
-    span: tokens.span(trigger.start, trigger.end, `the trigger of ${type}`),
-    arguments: given.map(({ entity_id: target, role, start, end }) => {
-      if (known.has(target) || start === undefined || end === undefined) return { role, target };
-      const bare = {
-        id: `argument ${regions.length}`,
-        type: BARE_ARGUMENT,
-        span: tokens.span(start, end, `the ${role}`),
-      };
-      regions.push(bare);
-      return { role, target: bare.id };
+  const events = record.event_mentions.map(
+    ({ id, event_type: type, trigger, modality, time, arguments: given }, index) => ({
+      id: id ?? `event ${index}`,
+      type,
+      span: tokens.span(trigger.start, trigger.end, `the trigger of ${type}`),
+      modality,
+      time: time && tokens.span(time.start, time.end, `the time of ${type}`),
+      arguments: given.map(({ entity_id: target, role, start, end }) => {
+        if (known.has(target) || start === undefined || end === undefined) return { role, target };
+        const bare = {
+          id: `argument ${regions.length}`,
+          type: BARE_ARGUMENT,
+          span: tokens.span(start, end, `the ${role}`),
+        };
+        regions.push(bare);
+        return { role, target: bare.id };
+      }),
     }),
-  }));
+  );
   if (record.relation_mentions.length > 0)
     note?.(`${documentId}: left out ${record.relation_mentions.length} relation(s)`);
   return { id: documentId, text: tokens.text, ...fromStandoff({ regions, events, same: [] }) };

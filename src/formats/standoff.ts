@@ -1,9 +1,13 @@
 // Annotation tools keep typed regions of text, and links between them. brat and Label Studio both convert through this.
 import { groupBy, maxBy } from "../collections.js";
 import {
+  type Circumstances,
   type Document,
   type EntityMention,
+  type Event,
   type EventMention,
+  MODALITIES,
+  type Modality,
   type Span,
   spanKey,
   spanOf,
@@ -15,6 +19,10 @@ import type { Offsets } from "./offsets.js";
 /** Every region needs a type, so these stand for an entity that has none and an argument that is no entity. */
 const UNTYPED_ENTITY = "Untyped-entity";
 export const BARE_ARGUMENT = "Argument-span";
+/** An event's time is this role to a region of this type. The type tells it from a role of the data's own called Time. */
+const TIME = { role: "Time", type: "Time-span" };
+
+export const asModality = (value: unknown): Modality | undefined => MODALITIES.find((known) => known === value);
 
 export interface Region {
   id: string;
@@ -24,7 +32,7 @@ export interface Region {
   isName?: boolean;
 }
 
-export interface StandoffEvent extends Region, Pick<EventMention, "attributes"> {
+export interface StandoffEvent extends Region, Circumstances, Pick<EventMention, "attributes"> {
   core?: boolean;
   /** Each target is the id of a region or of an event. */
   arguments: { role: string; target: string }[];
@@ -75,7 +83,7 @@ function clustersOf<T extends Region>(items: readonly T[], same: readonly string
 export function fromStandoff({ regions, events, same }: Standoff): Pick<Document, "entities" | "events"> {
   const entityIds = new Map<string, string>();
   const entities = clustersOf(
-    regions.filter(({ type }) => type !== BARE_ARGUMENT),
+    regions.filter(({ type }) => type !== BARE_ARGUMENT && type !== TIME.type),
     same,
   ).map((members, index) => {
     for (const { id } of members) entityIds.set(id, `e${index + 1}`);
@@ -89,18 +97,26 @@ export function fromStandoff({ regions, events, same }: Standoff): Pick<Document
   const clusters = clustersOf(events, same);
   const eventIds = new Map(clusters.flatMap((members, index) => members.map(({ id }) => [id, `v${index + 1}`])));
   const spans = new Map([...regions, ...events].map(({ id, span }) => [id, span]));
-  const mentionOf = ({ id, type, span: trigger, attributes, arguments: links }: StandoffEvent): EventMention => ({
-    type,
-    trigger,
-    ...(attributes && { attributes }),
-    arguments: links.map(({ role, target }) => {
-      const span = spans.get(target);
-      if (!span)
-        throw new InputError(`the ${role} of ${id} is ${quote(target)}, which is not defined. Add or unlink it.`);
-      const [entity, event] = [entityIds.get(target), eventIds.get(target)];
-      return { role, ...(entity && { entity }), ...(event && { event }), ...span };
-    }),
-  });
+  const times = new Map(regions.filter(({ type }) => type === TIME.type).map(({ id, span }) => [id, span]));
+  const mentionOf = ({ id, type, span: trigger, modality, attributes, ...marked }: StandoffEvent): EventMention => {
+    const timeLink = marked.arguments.find(({ role, target }) => role === TIME.role && times.has(target));
+    const time = timeLink ? times.get(timeLink.target) : marked.time;
+    const links = marked.arguments.filter((link) => link !== timeLink);
+    return {
+      type,
+      trigger,
+      ...(modality && { modality }),
+      ...(time && { time }),
+      ...(attributes && { attributes }),
+      arguments: links.map(({ role, target }) => {
+        const span = spans.get(target);
+        if (!span)
+          throw new InputError(`the ${role} of ${id} is ${quote(target)}, which is not defined. Add or unlink it.`);
+        const [entity, event] = [entityIds.get(target), eventIds.get(target)];
+        return { role, ...(entity && { entity }), ...(event && { event }), ...span };
+      }),
+    };
+  };
   const marksCore = events.some(({ core }) => core);
   const linked = clusters.map((members) => ({
     ...(marksCore && { core: members.some(({ core }) => core) }),
@@ -111,6 +127,13 @@ export function fromStandoff({ regions, events, same }: Standoff): Pick<Document
 
 function bareSpan({ start, end, text, fragments }: Span): Span {
   return { start, end, text, ...(fragments && { fragments }) };
+}
+
+/** Tools mark only mentions, so these take over what is said only of their event. Its time goes to the first. */
+export function circumstancesOf(mention: EventMention, event: Event): Circumstances {
+  const takesTime = mention === event.mentions[0] && !event.mentions.some(({ time }) => time);
+  const time = takesTime ? event.time : mention.time;
+  return { modality: mention.modality ?? event.modality, time: time && bareSpan(time) };
 }
 
 export function toStandoff(document: Document): Standoff {
@@ -138,6 +161,7 @@ export function toStandoff(document: Document): Standoff {
   const findEntity = entityFinder(document.entities);
   standoff.events = numbered.map(({ id, event, mention }) => ({
     ...{ id, type: mention.type, span: bareSpan(mention.trigger), core: event.core, attributes: mention.attributes },
+    ...circumstancesOf(mention, event),
     arguments: mention.arguments.map((argument) => {
       const owner = argument.event ? `event ${argument.event}` : `entity ${findEntity(argument)?.id}`;
       const known = ids.get(`${owner} ${spanKey(argument)}`) ?? ids.get(`bare ${spanKey(argument)}`);
@@ -145,4 +169,17 @@ export function toStandoff(document: Document): Standoff {
     }),
   }));
   return { ...standoff, same: standoff.same.filter(({ length }) => length > 1) };
+}
+
+/** For tools that can tie words to an event only as a role. */
+export function withTimesAsRoles({ regions, events, same }: Standoff): Standoff {
+  const times = new Map<string, Region>();
+  const linked = events.map(({ time, ...event }) => {
+    if (!time) return event;
+    const key = JSON.stringify(time);
+    const region = times.get(key) ?? { id: `T${regions.length + times.size + 1}`, type: TIME.type, span: time };
+    times.set(key, region);
+    return { ...event, arguments: [...event.arguments, { role: TIME.role, target: region.id }] };
+  });
+  return { regions: [...regions, ...times.values()], events: linked, same };
 }

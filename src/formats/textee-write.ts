@@ -1,4 +1,4 @@
-import type { Document } from "../document/document.js";
+import type { Document, Span } from "../document/document.js";
 import { splitWords, wordRange } from "../document/words.js";
 import { toStandoff } from "./standoff.js";
 
@@ -6,16 +6,16 @@ import { toStandoff } from "./standoff.js";
 export function toTextEe(document: Document): object {
   const { id, text } = document;
   const { regions, events } = toStandoff(document);
-  const cuts = new Set([...regions, ...events].flatMap(({ span }) => [span.start, span.end]));
+  const spans = [...[...regions, ...events].map(({ span }) => span), ...events.flatMap(({ time }) => time ?? [])];
+  const cuts = new Set(spans.flatMap(({ start, end }) => [start, end]));
   const tokens = splitWords(text).flatMap(({ start, end }) => {
     const inner = Array.from({ length: end - start - 1 }, (_, step) => start + step + 1).filter((offset) =>
       cuts.has(offset),
     );
     return [start, ...inner].map((from, index) => ({ start: from, end: inner[index] ?? end }));
   });
-  const placed = new Map(
-    [...regions, ...events].map((region) => [region.id, { text: region.span.text, ...wordRange(tokens, region.span) }]),
-  );
+  const place = (span: Span): object => ({ text: span.text, ...wordRange(tokens, span) });
+  const placed = new Map([...regions, ...events].map((region) => [region.id, place(region.span)]));
   return {
     doc_id: id,
     wnd_id: id,
@@ -30,6 +30,9 @@ export function toTextEe(document: Document): object {
       id: `${id}-${event.id}`,
       event_type: event.type,
       trigger: placed.get(event.id),
+      // TextEE has no place for these two. As an argument, the time would be learned and scored as a role.
+      ...(event.modality && { modality: event.modality }),
+      ...(event.time && { time: place(event.time) }),
       arguments: event.arguments.map(({ role, target }) => ({
         entity_id: `${id}-${target}`,
         role,

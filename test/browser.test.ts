@@ -8,7 +8,7 @@ import { parseDocument } from "../src/document/parse.js";
 import { viewerPage } from "../src/index.js";
 import { serve } from "../src/server/index.js";
 import { inRepo, scratchFolder } from "./helpers.js";
-import { LINKED_STORIES, story } from "./stories.js";
+import { LINKED_STORIES, QUALIFIED_STORY, story } from "./stories.js";
 
 const executablePath =
   process.env.CHROMIUM ??
@@ -68,6 +68,34 @@ describe.runIf(executablePath || process.env.CI)("in Chromium", () => {
     expect(look).toEqual([360, "rgb(22, 24, 28)"]);
   });
 
+  const caveatsIn = (page) =>
+    page.locator(".trigger").evaluateAll((pieces) => pieces.map((piece) => getComputedStyle(piece, "::after").content));
+
+  test("an event that is not actual says so in words, and times and phrases are shown", async () => {
+    const { page, errors, texts } = await view([QUALIFIED_STORY]);
+    expect(await texts(".card .caveat")).toEqual(["did not happen", "possible", "in general"]);
+    expect(await caveatsIn(page)).toEqual(["none", '"did not happen"', '"possible"', '"in general"']);
+    expect(await page.getByRole("button", { name: "did not happen" }).count()).toBe(2);
+    expect(await texts(".time")).toEqual(["on Monday", "today"]);
+    expect([await texts(".chip"), await texts(".chip b")]).toEqual([["At least 14 people", "Police"], ["people"]]);
+    expect([await texts(".text"), errors]).toEqual([[QUALIFIED_STORY.text], []]);
+  });
+
+  test("a trigger that another mark cuts in two gets its words once, at its end", async () => {
+    const cut = story("cut", "No car bombing", [["Attack", "car bombing", { Instrument: "car" }]]);
+    const { page } = await view([{ ...cut, events: [{ ...cut.events[0], modality: "negated" }] }]);
+    expect(await caveatsIn(page)).toEqual(["none", '"did not happen"']);
+  });
+
+  test("markup in a time or a phrase stays text", async () => {
+    const text = "<img src=x> men <i>fled";
+    const whole = { start: 0, end: text.length };
+    const given = [{ role: "Agent", start: 12, end: 15, phrase: whole }];
+    const mentions = [{ trigger: { start: 19, end: 23 }, time: whole, arguments: given }];
+    const { page, texts } = await view([{ text, events: [{ type: "Flee", mentions }] }]);
+    expect([await texts(".chip, .time"), await page.locator("img, i").count()]).toEqual([[text, text], 0]);
+  });
+
   test("markup in a document stays text", async () => {
     const markup = '</script><!--<img src=x onerror="document.title=1">';
     const { page, errors, texts } = await view([
@@ -90,7 +118,7 @@ describe.runIf(executablePath || process.env.CI)("in Chromium", () => {
     await page.getByLabel("Text").fill("Police arrested a man.");
     await page.getByRole("button", { name: "Find events" }).click({ timeout: 90_000 });
     await page.locator(".card").waitFor({ timeout: 90_000 });
-    expect([await texts(".chip"), errors]).toEqual([["Police", "man"], []]);
+    expect([await texts(".chip"), errors]).toEqual([["Police", expect.stringMatching(/^(a )?man$/)], []]);
     expect(new Set(requests.map((sent) => new URL(sent).origin))).toEqual(new Set([new URL(url).origin]));
   }
 

@@ -1,10 +1,18 @@
 import { groupBy } from "../../collections.js";
-import type { Event } from "../../document/document.js";
+import type { Argument, Event } from "../../document/document.js";
 import { shortType } from "../../document/type-names.js";
+import { caveatOf } from "./caveats.js";
 import { element } from "./dom.js";
 import { argumentSubject, eventSubject, type Subject } from "./marks.js";
 
 type Register = (control: HTMLElement, subjects: Subject[]) => void;
+
+/** The argument is bold within its phrase, since two arguments may share one. */
+function wording({ start, end, text, phrase }: Argument): (Node | string)[] {
+  if (!phrase || phrase.text === text) return [text];
+  const [before, after] = [phrase.text.slice(0, start - phrase.start), phrase.text.slice(end - phrase.start)];
+  return [before, element("b", {}, [text]), after];
+}
 
 function card(event: Event, register: Register): HTMLElement {
   const button = (className: string, subject: Subject, children: (Node | string)[]): HTMLElement => {
@@ -13,7 +21,9 @@ function card(event: Event, register: Register): HTMLElement {
     return made;
   };
   const triggers = [...new Set(event.mentions.map(({ trigger }) => trigger.text.toLowerCase()))];
+  const caveat = caveatOf(event.modality);
   const heading = button("title", eventSubject(event), [
+    ...(caveat ? [element("span", { className: "caveat" }, [caveat])] : []),
     element("strong", {}, [shortType(event.type).replaceAll(".", " › ")]),
     element("span", { className: "quiet" }, [triggers.join(", ")]),
   ]);
@@ -22,10 +32,12 @@ function card(event: Event, register: Register): HTMLElement {
     element(
       "dd",
       {},
-      given.map((argument) => button("chip", argumentSubject(argument), [argument.text])),
+      given.map((argument) => button("chip", argumentSubject(argument), wording(argument))),
     ),
   ]);
-  return element("li", { className: event.core ? "card core" : "card" }, [heading, element("dl", {}, roles)]);
+  const when = event.time ? [element("dt", {}, ["When"]), element("dd", { className: "time" }, [event.time.text])] : [];
+  const details = element("dl", {}, [...roles, ...when]);
+  return element("li", { className: event.core ? "card core" : "card" }, [heading, details]);
 }
 
 /** One card for each event, the core ones first. */

@@ -1,5 +1,6 @@
 import { groupBy } from "../../collections.js";
 import type { Argument, Document, Event, Span } from "../../document/document.js";
+import { caveatOf } from "./caveats.js";
 import { element } from "./dom.js";
 
 /** What can be chosen: "event v1", "entity e2", or an argument that is no entity, by its offsets. */
@@ -13,19 +14,25 @@ interface Mark extends Span {
   /** A click chooses the first of these, and any of them lights the mark up. */
   subjects: Subject[];
   label: string;
+  caveat?: string;
 }
 
 function marksOf({ entities }: Document, events: readonly Event[]): Mark[] {
   const mentions = events.flatMap((event) =>
-    event.mentions.map((mention) => ({ mention, subject: eventSubject(event) })),
+    event.mentions.map((mention) => ({
+      mention,
+      subject: eventSubject(event),
+      modality: mention.modality ?? event.modality,
+    })),
   );
   return [
     ...mentions.map(
-      ({ mention, subject }): Mark => ({
+      ({ mention, subject, modality }): Mark => ({
         ...mention.trigger,
         kind: "trigger",
         subjects: [subject],
         label: mention.type,
+        caveat: caveatOf(modality),
       }),
     ),
     ...mentions.flatMap(({ mention, subject }) =>
@@ -76,6 +83,9 @@ export function markedText(
       { className: top.kind, title, ...(top.kind !== "entity" && { tabIndex: 0, role: "button" }) },
       [text],
     );
+    const caveats = new Set(open.flatMap(({ end, caveat }) => (caveat && end === cuts[index + 1] ? caveat : [])));
+    // The style sheet draws these after the trigger, so that they are no part of the text when it is copied.
+    if (caveats.size > 0) piece.dataset.caveat = [...caveats].join(", ");
     register(
       piece,
       open.flatMap(({ subjects }) => subjects),

@@ -11,7 +11,7 @@ import { withPaieTemplates } from "../src/formats/paie.js";
 import { readDocuments } from "../src/formats/read.js";
 import { validate } from "../src/validation.js";
 import { inRepo, jsonl, scratchFolder } from "./helpers.js";
-import { FOREIGN_RECORDS, STORIES, WIKIEVENTS_RECORD } from "./stories.js";
+import { FOREIGN_RECORDS, QUALIFIED_STORY, STORIES, WIKIEVENTS_RECORD } from "./stories.js";
 
 const scratch = scratchFolder();
 const read = (...records) => fromJson(jsonl(records), { name: "in.jsonl", id: "in" }).map(({ document }) => document);
@@ -23,7 +23,7 @@ test("only the text is required, and other fields go to meta", () => {
 });
 
 test("a document that was read reads back the same", () => {
-  const documents = read(...STORIES);
+  const documents = read(...STORIES, QUALIFIED_STORY);
   expect(read(...documents)).toEqual(documents);
   expect(documents[0].events[0].mentions[0].type).toBe("Attack");
 });
@@ -36,6 +36,13 @@ test("a byte order mark, CRLF and blank lines change nothing", async () => {
 test("a layer is labelled when the data set shows it anywhere", () => {
   expect(withLayers(read(...STORIES))[3].annotated).toEqual(["entities", "events", "arguments"]);
   expect(withLayers(read({ ...STORIES[0], annotated: ["events"] }))[0].annotated).toEqual(["events"]);
+  expect(withLayers(read(QUALIFIED_STORY))[0].annotated).toEqual([
+    "events",
+    "arguments",
+    "phrases",
+    "time",
+    "modality",
+  ]);
 });
 
 test("WikiEvents' text is rebuilt from its sentences", () => {
@@ -98,6 +105,50 @@ test("a span whose text is not at its offsets is refused", () => {
   );
 });
 
+const TEXT = "Two men fled on Monday, or they ran today";
+const at = (word) => ({ start: TEXT.indexOf(word), end: TEXT.indexOf(word) + word.length });
+const parseEvent = (event, entities = []) =>
+  parseDocument({ text: TEXT, entities, events: [{ type: "Flee", ...event }] }, "").events[0];
+
+test("a mention takes its event's modality, unless it has its own", () => {
+  const mentions = [{ trigger: at("fled") }, { trigger: at("ran"), modality: "possible" }];
+  expect(parseEvent({ modality: "negated", mentions })).toMatchObject({
+    modality: "negated",
+    mentions: [{ modality: "negated" }, { modality: "possible" }],
+  });
+  expect(() => parseEvent({ modality: "maybe", mentions })).toThrow("events[0].modality");
+});
+
+test("an event takes its mentions' commonest modality and first time, unless it has its own", () => {
+  const mentions = [
+    { trigger: at("fled"), modality: "actual" },
+    { trigger: at("or"), modality: "possible", time: at("Monday") },
+    { trigger: at("ran"), modality: "possible", time: at("today") },
+  ];
+  expect(parseEvent({ mentions })).toMatchObject({ modality: "possible", time: { text: "Monday" } });
+  expect(parseEvent({ mentions, time: at("today") }).time.text).toBe("today");
+  expect(() => parseEvent({ mentions, time: { start: 0, end: 99 } })).toThrow("events[0].time runs from 0 to 99");
+});
+
+test("a phrase that does not hold its argument is refused", () => {
+  const mentions = [{ trigger: at("fled"), arguments: [{ role: "Agent", ...at("men"), phrase: at("Two") }] }];
+  expect(() => parseEvent({ mentions })).toThrow(
+    'events[0].mentions[0].arguments[0].phrase is "Two", which does not hold "men"',
+  );
+});
+
+test("a merged argument has the phrase of its entity's name, and no other mention's", () => {
+  const entities = [{ mentions: [at("men"), at("they")] }];
+  const mentions = [
+    { trigger: at("ran"), arguments: [{ role: "Agent", ...at("they"), phrase: at("or they"), score: 0.9 }] },
+    { trigger: at("fled"), arguments: [{ role: "Agent", ...at("men"), phrase: at("Two men"), score: 0.6 }] },
+  ];
+  expect(parseEvent({ mentions }, entities).arguments).toMatchObject([
+    { text: "men", phrase: { text: "Two men" }, score: 0.9 },
+  ]);
+  expect(parseEvent({ mentions: [mentions[0]] }, entities).arguments[0]).not.toHaveProperty("phrase");
+});
+
 test("a record with any field replaced gives a document or an error with its line", () => {
   const replaceSomewhere = (value, path, replacement) => {
     const keys = typeof value === "object" && path.length > 0 ? Object.keys(value) : [];
@@ -105,7 +156,7 @@ test("a record with any field replaced gives a document or an error with its lin
     const key = keys[path[0] % keys.length];
     return Object.assign(structuredClone(value), { [key]: replaceSomewhere(value[key], path.slice(1), replacement) });
   };
-  const record = fc.constantFrom(STORIES[0], WIKIEVENTS_RECORD, ...Object.values(FOREIGN_RECORDS));
+  const record = fc.constantFrom(STORIES[0], QUALIFIED_STORY, WIKIEVENTS_RECORD, ...Object.values(FOREIGN_RECORDS));
   fc.assert(
     fc.property(record, fc.array(fc.nat(), { maxLength: 7 }), fc.oneof(fc.integer(), fc.jsonValue()), (...change) => {
       try {

@@ -87,10 +87,10 @@ describe("a mistake gives one line with its place, and a failing status", () => 
 
   test.each([
     ["a missing file", () => ["extract", scratch("absent.txt")], /absent.txt: no such file/],
-    ["broken JSON", () => ["extract", scratch("b.jsonl", '{"text":"a"}\n\n{"text":')], /b.jsonl:3: broken JSON/],
+    ["broken JSON", () => ["convert", scratch("b.jsonl", '{"text":"a"}\n\n{"text":')], /b.jsonl:3: broken JSON/],
     [
       "an unknown type",
-      () => ["extract", "--given", "triggers", scratch("t.jsonl", withEvent("Life.Dye", 5, 9))],
+      () => ["extract", "--given", "triggers", scratch("t.jsonl", withEvent("Life.Dye", 5, 9).replace(/.*/, ""))],
       /t.jsonl:2: unknown event type "Life.Dye".*Life.Die/,
     ],
     [

@@ -94,11 +94,11 @@ test.concurrent("a document that always fails is tried three times and reported,
     throw new Error("out of memory");
   };
   const mock = new Worker("failing", process, { connection: redis, prefix: "docevents" });
-  const corpus = scratch("poison.jsonl", jsonl(["first", "poison", "last"].map((text) => ({ text }))));
+  const corpus = scratch("three.jsonl", jsonl(["first", "poison", "last"].map((text) => ({ text }))));
   const { status, stdout, stderr } = await finished(command("failing", "extract", corpus));
   await mock.close();
   expect([status, tries, stdout.match(/first|poison"|last/g)]).toEqual([2, 3, ["first", "last"]]);
-  expect(stderr).toMatch(/poison.jsonl:2: it failed on every worker .*out of memory/);
+  expect(stderr).toMatch(/three.jsonl:2: it failed on every worker .*out of memory/);
 });
 
 test.concurrent("a worker or a run with another model is refused", async () => {

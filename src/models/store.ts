@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { writeFile } from "atomically";
 import { loadBackbone } from "../backbones/checkpoint.js";
 import type { DownloadOptions } from "../backbones/hub.js";
 import { isPretrained, mergeAdapters } from "../backbones/lora.js";
@@ -13,6 +12,8 @@ import { CONFIG_FILE, FORMAT_VERSION, type Storage, StoredModel, WEIGHTS_FILE } 
 
 /** Writes a model folder. Except for "adapters", any adapters are merged into the backbone first. */
 export async function saveModel(folder: string, model: Model, storage: Storage): Promise<void> {
+  // It takes over the process's signals as it loads, which only a command that saves should pay for.
+  const { writeFile } = await import("atomically");
   let arrays = new Map(model.weights);
   let tokenizerSha256: string | undefined;
   if (storage === "adapters") {

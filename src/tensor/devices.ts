@@ -26,7 +26,10 @@ export async function checkDevice({ device = "cpu" }: RuntimeOptions): Promise<v
     await program.run({ x: floats([2, 2]) });
     await program.release();
   } catch (error) {
-    const cause = quote((error as Error).message.split(/\n/)[0].replace(/^.*\) (?=[A-Z])/, ""));
-    throw new InputError(`the device ${device} is not available: ${cause}. It needs ${NEEDS[device]}. Or use the CPU.`);
+    // The runtime's message ends with the cause, after its own source line.
+    const cause = (error as Error).message.trim().split(/[:.] /).at(-1);
+    throw new InputError(
+      `the device ${device} is not available (${cause}). It needs ${NEEDS[device]}. Or use the CPU.`,
+    );
   }
 }

@@ -9,7 +9,7 @@ import torch
 from peft import LoraConfig, get_peft_model
 from transformers import AutoModelForTokenClassification, logging
 
-job = json.loads(sys.argv[1])
+job = json.load(sys.stdin)
 logging.set_verbosity_error()
 logging.disable_progress_bar()
 torch.set_num_threads(job["threads"])

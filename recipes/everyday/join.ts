@@ -11,7 +11,7 @@ import { readNews } from "./news.js";
 
 const [newsFolder, wikiEvents, out] = process.argv.slice(2);
 const texts = await readNews(newsFolder);
-for (const split of ["train", "dev", "test"]) {
+for (const split of ["train", "dev", "test", "second-pass"]) {
   const lines = await readFile(new URL(`../../labels/everyday/${split}.jsonl`, import.meta.url), "utf8");
   const everyday = lines
     .trim()
@@ -21,7 +21,7 @@ for (const split of ["train", "dev", "test"]) {
       parseDocument({ text: texts.get(labels.id), ...labels, annotated: LAYERS, modelLabelled: LAYERS }, labels.id),
     );
   await writeFile(join(out, `${split}.jsonl`), everyday.map(jsonLine).join(""));
-  if (split === "test") continue;
+  if (split === "test" || split === "second-pass") continue;
   const both = [...(await readDocuments(join(wikiEvents, `${split}.jsonl`))), ...everyday];
   await writeFile(join(out, `both-${split}.jsonl`), both.map(jsonLine).join(""));
 }

@@ -63,7 +63,11 @@ export const coreCounts = matchCore(shareTrigger);
 export const coreTypeCounts = matchCore((a, b) => shareTrigger(a, b) && typeFamily(a.type) === typeFamily(b.type));
 
 /** Core events pair up if they have one type or share a trigger, in the way that gets the most arguments right. */
-function coreArgumentCounts(predicted: Document, gold: Document, hits: (a: Argument, b: Argument) => boolean): Counts {
+export function coreArgumentCounts(
+  predicted: Document,
+  gold: Document,
+  hits: (a: Argument, b: Argument) => boolean,
+): Counts {
   const [found, wanted] = [predicted, gold].map(coreOf);
   const right = bestPairing(found, wanted, (a, b) =>
     a.type === b.type || shareTrigger(a, b)

@@ -11,7 +11,6 @@ import {
 } from "onnx-buf";
 import { bytesOf, type NdArray } from "./array.js";
 import { type Dim, factorsOf, type Shape, ShapeError } from "./shape.js";
-import type { DType } from "./tensor.js";
 
 export const DATA_TYPES = {
   float32: DataType.FLOAT,
@@ -20,6 +19,8 @@ export const DATA_TYPES = {
   uint8: DataType.UINT8,
   int64: DataType.INT64,
 } as const;
+
+type DataTypeName = keyof typeof DATA_TYPES;
 
 /** Plain numbers are integers. */
 type Attribute = number | readonly number[] | string | { float: number };
@@ -32,7 +33,7 @@ function attribute([name, value]: [string, Attribute]): MessageInitShape<typeof 
   return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
 }
 
-function valueInfo(name: string, dtype: DType, shape?: Shape): MessageInitShape<typeof ValueInfoProtoSchema> {
+function valueInfo(name: string, dtype: DataTypeName, shape?: Shape): MessageInitShape<typeof ValueInfoProtoSchema> {
   const dim = shape?.map((length) => ({
     value:
       typeof length === "number"
@@ -58,16 +59,16 @@ export interface OnnxModel {
 export class OnnxWriter {
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
   private readonly initializers: MessageInitShape<typeof TensorProtoSchema>[] = [];
-  private readonly inputs = new Map<string, { dtype: DType; shape: Shape }>();
+  private readonly inputs = new Map<string, { dtype: DataTypeName; shape: Shape }>();
   private readonly externalData: OnnxModel["externalData"] = [];
   private readonly written = new Map<string, string>();
 
-  input(name: string, dtype: DType, shape: Shape): string {
+  input(name: string, dtype: DataTypeName, shape: Shape): string {
     this.inputs.set(name, { dtype, shape });
     return name;
   }
 
-  constant(dtype: keyof typeof DATA_TYPES, value: NdArray<ArrayBufferView>): string {
+  constant(dtype: DataTypeName, value: NdArray<ArrayBufferView>): string {
     const name = `constant${this.initializers.length}`;
     const data = bytesOf(value);
     const isExternal = data.length > INLINE_BYTES;
@@ -112,7 +113,7 @@ export class OnnxWriter {
     });
   }
 
-  finish(outputs: { name: string; value: string; dtype: DType }[]): OnnxModel {
+  finish(outputs: { name: string; value: string; dtype: DataTypeName }[]): OnnxModel {
     const renames = outputs.map(({ name, value }) => ({ opType: "Identity", input: [value], output: [name] }));
     const model = create(ModelProtoSchema, {
       irVersion: 10n,

@@ -85,7 +85,13 @@ describe("tables", () => {
     await expect(textsOf("a.csv", `id,text\n1,"two\nlines"\n2,${TEXT}`)).rejects.toThrow(
       "a.csv:4: this row has 3 cells",
     );
-    await expect(textsOf("a.csv", 'id,text\n1,"open')).rejects.toThrow("Close the quote");
+    await expect(textsOf("a.csv", 'id,text\n1,"open')).rejects.toThrow(/a.csv:2: .*Close the quote/);
+  });
+
+  test("the rows above an open quote are still read", async () => {
+    const errors = [];
+    const texts = await textsOf("a.csv", 'id,text\n1,a\n2,b\n3,"open\n4,c', { onError: (error) => errors.push(error) });
+    expect([texts, errors.length]).toEqual([["a", "b"], 1]);
   });
 });
 

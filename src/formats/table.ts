@@ -1,9 +1,9 @@
 import { pipeline, Readable } from "node:stream";
-import { CsvError, type Options, parse as parseStream } from "csv-parse";
+import { type Options, parse as parseStream } from "csv-parse";
 import { parse } from "csv-parse/sync";
 import { maxBy, sumBy } from "../collections.js";
 import { InputError, quote } from "../errors.js";
-import { LIMITS } from "../limits.js";
+import { inMegabytes, LIMITS } from "../limits.js";
 import { lookAhead } from "./pieces.js";
 import { attempt, findName, type Located, plainDocument, type Source } from "./source.js";
 
@@ -29,7 +29,7 @@ interface Row {
 }
 
 /** Has the parser give the rows that are not empty, each with the line that it starts on. */
-function asRows(delimiter: string): Options {
+function asRows(delimiter: string, onFault?: (line: number) => void): Options {
   let line = 1;
   const toRow = (cells: string[]): Row | null => {
     const row = { cells, line };
@@ -39,12 +39,14 @@ function asRows(delimiter: string): Options {
   return {
     ...{ delimiter, record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true, ltrim: true },
     max_record_size: LIMITS.lineBytes,
+    skip_records_with_error: true,
+    on_skip: () => void onFault?.(line),
     on_record: toRow as unknown as Options["on_record"],
   };
 }
 
 function sampleRows(opening: string, delimiter: string): Row[] {
-  return parse(opening, { ...asRows(delimiter), to: SAMPLE_ROWS, skip_records_with_error: true }) as unknown as Row[];
+  return parse(opening, { ...asRows(delimiter), to: SAMPLE_ROWS }) as unknown as Row[];
 }
 
 const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim()).length;
@@ -131,26 +133,38 @@ function layoutOf(
   return { headerLine, read };
 }
 
-async function* rowsOf(source: AsyncGenerator<string>, textColumn?: string): AsyncGenerator<Row> {
+/** A row that cannot be parsed goes to `onFault`. Thrown, its error would overtake the rows before it. */
+async function* rowsOf(
+  source: AsyncGenerator<string>,
+  textColumn: string | undefined,
+  onFault: (line: number) => void,
+): AsyncGenerator<Row> {
   const [seen, pieces] = await lookAhead(source, (some) => sumBy(some, ({ length }) => length) >= SAMPLE_CHARACTERS);
   const [, stated] = /^"?sep=(.)"?\r?$/im.exec(seen[0]?.slice(0, 9) ?? "") ?? [];
   if (stated) seen[0] = seen[0].replace(/^.*/, "");
-  const parser = parseStream(asRows(stated ?? delimiterOf(seen.join(""), textColumn)));
-  try {
-    yield* pipeline(Readable.from(pieces), parser, () => {});
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    throw new InputError(`${error.message}. Close the quote, or double it inside a cell.`);
-  }
+  const parser = parseStream(asRows(stated ?? delimiterOf(seen.join(""), textColumn), onFault));
+  yield* pipeline(Readable.from(pieces), parser, () => {});
 }
 
 /** One document for each row of a CSV or TSV file. The other columns go to `meta`. */
 export async function* fromTable(pieces: AsyncGenerator<string>, source: Source): AsyncGenerator<Located[]> {
-  const [sample, rows] = await lookAhead(rowsOf(pieces, source.textColumn), ({ length }) => length >= SAMPLE_ROWS);
-  if (sample.length === 0) return;
-  const { headerLine, read } = layoutOf(sample, source);
+  let faultyLine = 0;
+  const parsed = rowsOf(pieces, source.textColumn, (line) => {
+    faultyLine ||= line;
+  });
+  const [sample, rows] = await lookAhead(parsed, ({ length }) => length >= SAMPLE_ROWS);
+  const layout = sample.length > 0 && layoutOf(sample, source);
   let index = 0;
   for await (const row of rows) {
-    if (row.line > headerLine) yield attempt(source, `${source.name}:${row.line}`, () => read(row, index++));
+    if (faultyLine && row.line >= faultyLine) break;
+    if (layout && row.line > layout.headerLine) {
+      yield attempt(source, `${source.name}:${row.line}`, () => layout.read(row, index++));
+    }
+  }
+  if (faultyLine) {
+    throw new InputError(
+      `${source.name}:${faultyLine}: this row does not end, or is over ${inMegabytes(LIMITS.lineBytes)}, so no later row can be read. ` +
+        "Close the quote, or double it inside a cell.",
+    );
   }
 }

@@ -53,7 +53,7 @@ export function deeiaConfigFor(schema: Schema, backbone: EncoderConfig, examples
   const measured = examples.flatMap(({ document, passage }) =>
     mentionsOf(document).flatMap((mention) => {
       const home = passage.sentenceOf[passage.rangeOf(mention.trigger).start];
-      return mention.arguments.map((argument) => {
+      return [...mention.arguments, ...(mention.time ? [mention.time] : [])].map((argument) => {
         const { start, end } = passage.rangeOf(argument);
         return { words: end - start, sentences: Math.abs(passage.sentenceOf[start] - home) };
       });

@@ -39,7 +39,7 @@ export class Progress {
     const total = (this.read.characters * this.totalBytes) / this.read.bytes;
     const left = Math.max(0, total - this.characters.done - this.characters.recalled);
     const ahead = `${Math.floor(100 * (1 - left / total))}% | ${asClock((this.seconds * left) / this.characters.done)} left`;
-    status(`${this.done} documents | ${this.speed}${Number.isFinite(total) ? ` | ${ahead}` : ""}`);
+    status(`${this.done} done | ${this.speed}${Number.isFinite(total) ? ` | ${ahead}` : ""}`);
   }
 
   onFailed(message: string): void {

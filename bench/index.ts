@@ -6,7 +6,7 @@ import { paper } from "./paper.js";
 import { scale } from "./scale.js";
 import { training } from "./training.js";
 
-const SECTIONS: Record<string, (data: string) => Promise<void>> = { paper, engine, interfaces, scale, training };
+const SECTIONS: Record<string, (data: string) => Promise<void>> = { training, paper, engine, interfaces, scale };
 
 const [data, ...wanted] = process.argv.slice(2);
 if (!data || wanted.some((name) => !(name in SECTIONS))) {

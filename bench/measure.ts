@@ -28,7 +28,8 @@ const REPORT_PEAK = `data:text/javascript,process.on("exit", () => console.error
 /** Runs the command in a new process, from its start to its exit. */
 export async function command(...args: string[]): Promise<{ seconds: number; megabytes: number }> {
   const started = performance.now();
-  const child = spawn(process.execPath, ["--import", REPORT_PEAK, MAIN, ...args], {
+  // A direct child would inherit this process's peak memory as its own.
+  const child = spawn("sh", ["-c", '"$@"; exit', "sh", process.execPath, "--import", REPORT_PEAK, MAIN, ...args], {
     stdio: ["ignore", "ignore", "pipe"],
   });
   const [said, [status]] = await Promise.all([text(child.stderr), once(child, "exit")]);

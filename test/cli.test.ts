@@ -25,7 +25,7 @@ test("extract prints JSONL in a pipe, from files and standard input, in order", 
 test("the brief has the type, the participants and the sentence, and no terminal commands", () => {
   const { stdout } = docevents(["extract", "--format", "pretty"], "Police arrested a man.\x1b[2J");
   expect(stdout).toMatch(
-    /CORE\n\nJustice.ArrestJailDetain \(arrested\)\n {2}Jailer +Police\n {2}Detainee +man\n {2}\| Police \[arrested\] a man/,
+    /CORE\n\nJustice.ArrestJailDetain \(arrested\)\n {2}Jailer +Police\n {2}Detainee +a man\n {2}\| Police \[arrested\] a man/,
   );
   expect(stdout).not.toContain("\x1b");
 });

@@ -7,7 +7,7 @@ import { parseDocument } from "../src/document/parse.js";
 import { inferSchema } from "../src/document/schema.js";
 import { evaluate, loadExtractor } from "../src/index.js";
 import { cluster } from "../src/models/extractive/clustering.js";
-import { entityAntecedents } from "../src/models/extractive/entity-pairs.js";
+import { entityAntecedents, nameConflicts } from "../src/models/extractive/entity-pairs.js";
 import { goldSpans } from "../src/models/extractive/gold.js";
 import { linksConfigFor } from "../src/models/extractive/links-config.js";
 import { describeMentions, mostInformative } from "../src/models/extractive/mentions.js";
@@ -92,7 +92,7 @@ describe("trained on a few documents", () => {
   async function expectAllRight(out) {
     const extractor = await loadExtractor(out, { threads: 1 });
     const { scores } = (await evaluate(extractor, gold)).rawText;
-    expect(Object.keys(scores)).toHaveLength(16);
+    expect(Object.keys(scores)).toHaveLength(17);
     for (const [name, { f1 }] of Object.entries(scores)) expect(f1, name).toBeCloseTo(100);
     return extractor;
   }
@@ -171,6 +171,22 @@ describe("clusters", () => {
     );
     expect(mostInformative([pronoun, noun, name])).toBe(name);
     expect(mostInformative([pronoun, short])).toBe(short);
+  });
+
+  test("neither a title nor a headline's capital makes a name, and unlike names conflict", () => {
+    const text = "Footballer Meets Leaders\n\nOn Monday Prime Minister Ana Diaz met Lee, and Diaz left.";
+    const ranges = [
+      [0, 1],
+      [5, 7],
+      [7, 9],
+      [10, 11],
+      [13, 14],
+    ].map(([start, end]) => ({ start, end, type: 0 }));
+    const mentions = describeMentions(new Passage(text, backbone.tokenizer), ranges);
+    const [headline, title, full, other, surname] = mentions;
+    expect(mostInformative([headline, title, full, surname])).toBe(full);
+    const conflicts = nameConflicts(mentions);
+    expect([other, surname, title].map((mention) => conflicts(mention, [full]))).toEqual([true, false, false]);
   });
 
   test("a mention's candidates do not grow with the document, and still reach its first namesake", () => {

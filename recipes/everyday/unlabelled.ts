@@ -6,7 +6,7 @@ import { readDocuments } from "../../src/index.js";
 import { readNews } from "./news.js";
 
 /** Stories of one ECB+ topic repeat each other, and Wikinews' longest are interviews. */
-const STORIES_A_TOPIC = 16;
+const STORIES_A_TOPIC = 14;
 const MAX_CHARACTERS = 9000;
 
 const [newsFolder, joined] = process.argv.slice(2);

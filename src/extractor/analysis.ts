@@ -6,7 +6,7 @@ import { InputError } from "../errors.js";
 import { chooseArguments, type FoundArgument, splitAtEntities } from "../models/deeia/decode.js";
 import { type Prompt, TIME_ROLE } from "../models/deeia/prompts.js";
 import type { TypedRange } from "../models/extractive/bio.js";
-import { entityAntecedents } from "../models/extractive/entity-pairs.js";
+import { entityAntecedents, nameConflicts } from "../models/extractive/entity-pairs.js";
 import { describeEvents, eventAntecedents } from "../models/extractive/event-pairs.js";
 import { describeMentions, type Mention } from "../models/extractive/mentions.js";
 import { modalityOf, type Traits } from "../models/extractive/traits.js";
@@ -101,7 +101,7 @@ export async function analyse(
     return { entities: alone(entities), events: triggers.map((trigger) => ({ triggers: [trigger] })), traits };
 
   const entityClusters = links.entities
-    ? await linker.clusters("entities", entities, entityAntecedents(entities), links.entities)
+    ? await linker.clusters("entities", entities, entityAntecedents(entities), links.entities, nameConflicts(entities))
     : alone(entities);
   const entityAt = new Map(
     entityClusters.flatMap((members) => members.flatMap(indicesOf).map((word) => [word, members])),

@@ -2,7 +2,7 @@ import { maxBy } from "../collections.js";
 import type { Argument, Document, Event, EventMention } from "../document/document.js";
 import { entityOf, eventsOf, type MentionCluster } from "../document/merge.js";
 import { eventTypeOf, type Schema } from "../document/schema.js";
-import type { Range } from "../document/words.js";
+import { indicesOf, type Range } from "../document/words.js";
 import { type Calibration, scaled } from "../models/calibration.js";
 import { mostInformative } from "../models/extractive/mentions.js";
 import { phraseOf } from "../models/extractive/traits.js";
@@ -36,12 +36,14 @@ export function assemble(
     return phrase ? { phrase: passage.spanOf(phrase) } : {};
   };
 
+  const phraseWords = (head: Range): number => indicesOf(phraseOf(analysis.traits ?? {}, passage, head) ?? head).length;
+
   const entityAt = new Array<string | undefined>(passage.words.length);
   const entities = analysis.entities.map((members, index) => {
     const id = `e${index + 1}`;
     for (const { start, end } of members) entityAt.fill(id, start, end);
     const mentions = members.map((member) => ({ ...passage.spanOf(member), type: schema.entityTypes[member.type] }));
-    return entityOf(id, mentions, passage.spanOf(mostInformative(members)));
+    return entityOf(id, mentions, passage.spanOf(mostInformative(members, phraseWords)));
   });
 
   const mentionOf = ({ modality, time, ...found }: FoundTrigger): EventMention => ({

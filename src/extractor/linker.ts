@@ -93,6 +93,7 @@ export class Linker {
     mentions: readonly T[],
     candidates: readonly T[][],
     clustering: Clustering,
+    conflicts?: (mention: T, members: readonly T[]) => boolean,
   ): Promise<T[][]> {
     const links = await this.scorePairs(
       relation,
@@ -105,7 +106,7 @@ export class Linker {
         antecedent: antecedent[0],
       }),
     );
-    return cluster(mentions, links, clustering);
+    return cluster(mentions, links, clustering, conflicts);
   }
 
   /** The probability that each event is core. */

@@ -41,7 +41,7 @@ export async function findSpans(
       tagged.traits[trait] ??= new Float32Array(passage.words.length * TRAIT_LABELS[trait]);
       tagged.traits[trait].set(ofBlock(trait), block.start * TRAIT_LABELS[trait]);
     }
-    const spans = decodeSpans({ triggers, entities }, schema, config, block.start);
+    const spans = decodeSpans({ triggers, entities }, schema, config, passage, block.start);
     for (const kind of SPAN_KINDS) {
       tagged[kind].push(...spans[kind]);
       for (const word of spans[kind].flatMap(indicesOf)) kept.add(word);

@@ -80,7 +80,12 @@ export function coreArgumentCounts(
 
 export function corefCounts(predicted: Document, gold: Document): Counts {
   const spansOf = coreferents(gold);
-  return coreArgumentCounts(predicted, gold, (found, wanted) => spansOf(wanted).has(spanKey(found)));
+  return coreArgumentCounts(predicted, gold, (found, wanted) =>
+    // What is no entity, such as a crime, has no other mentions to go by, so its words count wherever they stand.
+    wanted.entity === undefined
+      ? found.text.toLowerCase() === wanted.text.toLowerCase()
+      : spansOf(wanted).has(spanKey(found)),
+  );
 }
 
 export function informativeCounts(predicted: Document, gold: Document): Counts {

@@ -60,6 +60,12 @@ export class Passage {
     return this.tokensBefore[end] - this.tokensBefore[start];
   }
 
+  /** Whether a word begins both a sentence and a line, as the one after a headline does. */
+  opensParagraph(word: number): boolean {
+    const gap = this.text.slice(this.words[word - 1]?.end, this.words[word].start);
+    return this.sentences[this.sentenceOf[word]].start === word && /[\r\n]/.test(gap);
+  }
+
   rangeOf(span: Span): Range {
     return wordRange(this.words, span);
   }

@@ -129,7 +129,9 @@ export async function train(options: TrainOptions): Promise<void> {
   }));
   await readyBackbone(start, examples, settings, runtime);
   const working = frozen && usesInt8(runtime) ? withInt8Backbone(weights) : weights;
-  await tagExamples({ ...start, weights: working }, examples, runtime);
+  const hasLinks = settings.task === "links" || settings.task === "all";
+  const toTag = examples.filter(({ document }) => hasLinks || !document.annotated?.includes("entities"));
+  await tagExamples({ ...start, weights: working }, toTag, runtime);
   const { config, objectives, notes } = planTraining(examples, start, settings);
   for (const note of notes) options.onNote?.(note);
   await claimFolder(out, run);

@@ -27,9 +27,14 @@ export function encodeBio(words: number, ranges: readonly TypedRange[]): { label
 
 /**
  * Reads spans off `probabilities` [words, labels]. A word is in a span when all its types together pass `threshold`:
- * a sure trigger whose type is in doubt would lose to "outside" label by label.
+ * a sure trigger whose type is in doubt would lose to "outside" label by label. No span goes on over a word that `isBreak`.
  */
-export function decodeBio(probabilities: Float32Array, types: number, threshold: number): ScoredRange[] {
+export function decodeBio(
+  probabilities: Float32Array,
+  types: number,
+  threshold: number,
+  isBreak: (word: number) => boolean = () => false,
+): ScoredRange[] {
   const labels = labelCount(types);
   const spans: (Range & { score: number; votes: Float32Array })[] = [];
   for (let word = 0; word < probabilities.length / labels; word++) {
@@ -39,7 +44,7 @@ export function decodeBio(probabilities: Float32Array, types: number, threshold:
     const votes = new Float32Array(types).map((_, type) => row[beginning(type)] + row[inside(type)]);
     const continues = votes.reduce((share, _, type) => share + row[inside(type)], 0) > score / 2;
     const last = spans.at(-1);
-    if (continues && last?.end === word) {
+    if (continues && last?.end === word && !isBreak(word)) {
       last.end++;
       last.votes = last.votes.map((earlier, type) => earlier + votes[type]);
     } else {

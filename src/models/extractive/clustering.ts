@@ -10,6 +10,9 @@ export interface Link<T> {
   antecedent: number;
 }
 
+/** A cluster that a mention conflicts with keeps this share of its score, so only a very sure link gets through. */
+const CONFLICT_SHARE = 0.6;
+
 /**
  * Goes through the mentions in order, and puts each in an earlier cluster or a new one. A cluster scores by the chance
  * that the antecedent is in it and by the mean over all its scored members, so one strong link is not enough.
@@ -19,6 +22,7 @@ export function cluster<T>(
   mentions: readonly T[],
   links: readonly (readonly Link<T>[])[],
   { antecedentWeight, threshold }: Clustering,
+  conflicts: (mention: T, members: readonly T[]) => boolean = () => false,
 ): T[][] {
   const clusterOf = new Map<T, T[]>();
   mentions.forEach((mention, index) => {
@@ -27,7 +31,8 @@ export function cluster<T>(
     const options = [...groupBy(links[index], ({ to }) => clusterOf.get(to))].map(([members, toMembers]) => {
       const chance = sumBy(toMembers, odds) / totalOdds;
       const cohesion = sumBy(toMembers, ({ probability }) => probability) / toMembers.length;
-      return { members, score: antecedentWeight * chance + (1 - antecedentWeight) * cohesion };
+      const doubt = members && conflicts(mention, members) ? CONFLICT_SHARE : 1;
+      return { members, score: doubt * (antecedentWeight * chance + (1 - antecedentWeight) * cohesion) };
     });
     const members = maxBy([{ members: undefined, score: threshold }, ...options], ({ score }) => score).members ?? [];
     members.push(mention);

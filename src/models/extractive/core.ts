@@ -1,4 +1,5 @@
 import { groupBy, sumBy } from "../../collections.js";
+import { MODALITIES } from "../../document/document.js";
 import { type EventCue, familyOf } from "./event-pairs.js";
 import { bucket, type Feature } from "./features.js";
 
@@ -30,6 +31,9 @@ export function standingsOf(clusters: readonly (readonly EventCue[])[]): Standin
   }));
 }
 
+/** About a headline and a first sentence. */
+const LEAD_WORDS = 60;
+
 export const CORE_FEATURES: Feature<[Standing]>[] = [
   bucket([2, 3, 4, 6], ({ mentions }) => mentions.length),
   bucket([1, 2, 3, 5, 9], ({ mentions }) => mentions[0].sentence),
@@ -41,4 +45,7 @@ export const CORE_FEATURES: Feature<[Standing]>[] = [
   bucket([0.1, 0.2, 0.35], ({ mentionsInFamily, mentionsInDocument }) => mentionsInFamily / mentionsInDocument),
   bucket([0.05, 0.1, 0.2, 0.35], ({ mentions, mentionsInDocument }) => mentions.length / mentionsInDocument),
   bucket([1, 2, 4], ({ mentions }) => sumBy(mentions, ({ participants }) => participants.length)),
+  bucket([1, 2], ({ mentions }) => mentions.filter(({ start }) => start < LEAD_WORDS).length),
+  bucket([1, 2], ({ mentions }) => mentions[0].orderInSentence),
+  { size: MODALITIES.length, of: ({ mentions }) => MODALITIES.indexOf(mentions[0].modality ?? "actual") },
 ];

@@ -1,15 +1,9 @@
 import { bucket, type Feature, flag } from "./features.js";
-import { FORMS, type Mention, PRONOUNS } from "./mentions.js";
+import { abbreviates, FORMS, type Mention, namesAmong, PRONOUNS, within } from "./mentions.js";
 import { antecedents } from "./pairs.js";
 
 const head = ({ words }: Mention): string => words[words.length - 1];
 const stem = (word: string): string => word.slice(0, 4);
-const letters = ({ wording }: Mention): string => wording.replace(/\P{L}/gu, "");
-const initials = ({ words }: Mention): string =>
-  words.flatMap((word) => (/^(\P{L}.*|of|and|the|for)$/u.test(word) ? [] : word[0])).join("");
-const abbreviates = (short: Mention, long: Mention): boolean =>
-  long.words.length > 1 && letters(short) === initials(long);
-const within = (part: Mention, whole: Mention): boolean => part.words.every((word) => whole.words.includes(word));
 const plural = (mention: Mention): boolean => /([^su]s|men|people|children|police)$/.test(head(mention));
 
 function likeness(later: Mention, earlier: Mention): number {
@@ -17,7 +11,7 @@ function likeness(later: Mention, earlier: Mention): number {
     later.wording === earlier.wording,
     within(later, earlier),
     within(earlier, later),
-    letters(later) === letters(earlier) || abbreviates(later, earlier) || abbreviates(earlier, later),
+    later.letters === earlier.letters || abbreviates(later, earlier) || abbreviates(earlier, later),
     head(later) === head(earlier),
     stem(head(later)) === stem(head(earlier)),
     later.words.some((word) => word.length > 2 && earlier.words.includes(word)),
@@ -32,6 +26,13 @@ function classOf(mention: Mention): number {
   return PRONOUNS.length + (mention.form === FORMS.name ? 2 : Number(plural(mention)));
 }
 
+/** Words next to a mention that tell of apposition, possession or definiteness. */
+const NEIGHBOURS = [",", "(", "'", "’", "the", "a", "an", "of", "and", "as", "is", "was", "said"];
+const neighbour = (of: (a: Mention, b: Mention) => string): Feature<[Mention, Mention]> => ({
+  size: NEIGHBOURS.length + 1,
+  of: (a, b) => NEIGHBOURS.indexOf(of(a, b)) + 1,
+});
+
 export const ENTITY_PAIR_FEATURES: Feature<[Mention, Mention]>[] = [
   bucket([2, 3, 4, 6, 9, 14, 21, 32, 64], (a, b) => a.order - b.order),
   bucket([1, 2, 3, 5, 8, 16], (a, b) => a.sentence - b.sentence),
@@ -40,12 +41,29 @@ export const ENTITY_PAIR_FEATURES: Feature<[Mention, Mention]>[] = [
   { size: CLASSES * CLASSES, of: (a, b) => CLASSES * classOf(a) + classOf(b) },
   flag((a, b) => a.type === b.type),
   flag((a, b) => classOf(a) === classOf(b)),
+  neighbour((a) => a.previous),
+  neighbour((_, b) => b.next),
+  neighbour((a, b) => (a.start - b.end <= 5 ? b.next : "")),
+  { size: 3 * 3, of: (a, b) => 3 * Math.min(2, a.orderInSentence) + Math.min(2, b.orderInSentence) },
+  bucket([2, 3, 5], (_, b) => b.frequency),
+  bucket([1, 2], (_, b) => b.sentence),
 ];
 
 export function entityAntecedents<T extends Mention>(entities: readonly T[]): T[][] {
   return antecedents(entities, (mention) =>
     mention.pronoun >= 0
       ? [`pronoun ${mention.pronoun}`]
-      : [stem(head(mention)), stem(mention.words[0]), mention.words.length > 1 ? initials(mention) : letters(mention)],
+      : [stem(head(mention)), stem(mention.words[0]), mention.words.length > 1 ? mention.initials : mention.letters],
   );
+}
+
+/** Whether a mention is a name unlike every name in a cluster. Such a link is mostly wrong, and then badly so. */
+export function nameConflicts(
+  entities: readonly Mention[],
+): (mention: Mention, members: readonly Mention[]) => boolean {
+  const names = new Set(namesAmong(entities));
+  return (mention, members) => {
+    const others = names.has(mention) ? members.filter((member) => names.has(member)) : [];
+    return others.length > 0 && others.every((other) => likeness(mention, other) === 0);
+  };
 }

@@ -97,6 +97,7 @@ export const EVENT_PAIR_FEATURES: Feature<[EventCue, EventCue]>[] = [
   { size: 9, of: (a, b) => 3 * Math.min(2, a.participants.length) + Math.min(2, b.participants.length) },
   bucket([1, 2, 3, 5, 8], (a, b) => (a.sentence === b.sentence ? 0 : shared(a.context, b.context))),
   { size: 3, of: (a, b) => (a.numbers.size === 0 || b.numbers.size === 0 ? 0 : shared(a.numbers, b.numbers) ? 1 : 2) },
+  flag((a, b) => a.modality === b.modality),
 ];
 
 const denies = (a: EventCue, b: EventCue): boolean => a.modality === "negated" && b.modality === "actual";

@@ -81,6 +81,9 @@ export function scoreCoreference(
 export function scoreCore(p: Parameters, spans: Tensor): Tensor {
   const features = input("coreFeatures", ["events", widthOf(CORE_FEATURES)]);
   // With a core event or two a document, the wide vector would soon fit noise; the scales let the features lead.
-  const fromTriggers = mul(linear(p, "links.core.triggers", maxPool(spans, "eventSpans", "events"), 2, filled(0)), 0.1);
+  const fromTriggers = mul(
+    linear(p, "links.core.triggers", maxPool(spans, "eventSpans", "events"), 2, filled(0)),
+    0.25,
+  );
   return logSoftmax(add(fromTriggers, mul(linear(p, "links.core.features", features, 2, filled(0)), 3)));
 }

@@ -1,4 +1,4 @@
-import type { Entity, Event } from "../../document/document.js";
+import type { Entity, Event, Modality } from "../../document/document.js";
 import type { Schema } from "../../document/schema.js";
 import { indicesOf, type Range } from "../../document/words.js";
 import type { Example } from "../objective.js";
@@ -8,6 +8,7 @@ import { typesOf } from "./tagger.js";
 export interface GoldTrigger extends TypedRange {
   /** Absent where it is not known what the trigger corefers with. */
   event?: Event;
+  modality?: Modality;
   arguments: (Range & { role: string })[];
 }
 
@@ -32,6 +33,7 @@ export function goldSpans({ document, passage, tagged }: Example, schema: Schema
       ...passage.rangeOf(mention.trigger),
       type: eventTypes.indexOf(mention.type),
       event,
+      modality: mention.modality,
       arguments: mention.arguments.map((argument) => ({ role: argument.role, ...passage.rangeOf(argument) })),
     })),
   );

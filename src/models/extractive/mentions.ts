@@ -1,4 +1,4 @@
-import { maxBy } from "../../collections.js";
+import { groupBy, maxBy, sumBy } from "../../collections.js";
 import { indicesOf, type Range } from "../../document/words.js";
 import type { Passage } from "../passage.js";
 import type { TypedRange } from "./bio.js";
@@ -28,49 +28,110 @@ export interface Mention extends TypedRange {
   /** In lower case. */
   words: string[];
   wording: string;
+  /** Its letters alone, and its words' first letters: "U.S." and "United States" both have "us". */
+  letters: string;
+  initials: string;
   inCapitals: boolean;
   form: (typeof FORMS)[keyof typeof FORMS];
   /** An index into PRONOUNS, or -1. */
   pronoun: number;
+  /** The words on each side of it, in lower case. */
+  previous: string;
+  next: string;
+  /** Its place among its sentence's mentions: the first is often the subject. */
+  orderInSentence: number;
+  /** How many mentions end in the same word. */
+  frequency: number;
 }
 
 export function wordsOf(passage: Passage, range: Range): string[] {
   return indicesOf(range).map((word) => passage.words[word].text.toLowerCase());
 }
 
+/** The words that a headline in title case leaves in lower case. */
+const MINOR = /^(an?|the|and|or|but|as|at|by|for|from|in|into|of|off|on|over|to|up|with|after|s|t)$/;
+
+/** The words that are written with a capital where nothing else calls for one. */
+function properWords({ words, sentences }: Passage): Set<string> {
+  const proper = new Set<string>();
+  for (const { start, end } of sentences) {
+    const spelled = words.slice(start, end).map(({ text }) => text);
+    const isHeadlineCase =
+      sentences.length > 1 &&
+      spelled.at(-1) !== "." &&
+      spelled.every((word) => !/^\p{Ll}/u.test(word) || MINOR.test(word));
+    spelled.forEach((word, place) => {
+      const needsCapital = place === 0 || isHeadlineCase || /^["“:]$/.test(spelled[place - 1]);
+      if (/\p{Lu}/u.test(word.slice(needsCapital ? 1 : 0))) proper.add(word);
+    });
+  }
+  return proper;
+}
+
 /** Describes ranges that are in the order of the text. */
 export function describeMentions<T extends TypedRange>(passage: Passage, ranges: readonly T[]): (T & Mention)[] {
-  const opensSentence = (word: number): boolean =>
-    passage.sentences[passage.sentenceOf[word]].start === word || /^["“:]$/.test(passage.words[word - 1].text);
-  // A capital at the start of a sentence makes a name only if the word has one elsewhere too.
-  const proper = new Set(
-    passage.words.flatMap(({ text }, word) => (/\p{Lu}/u.test(text.slice(opensSentence(word) ? 1 : 0)) ? text : [])),
-  );
+  const proper = properWords(passage);
+  const wordAt = (word: number): string => passage.words[word]?.text.toLowerCase() ?? "";
+  const byLastWord = groupBy(ranges, ({ end }) => wordAt(end - 1));
+  const seenInSentence = new Int32Array(passage.sentences.length);
   return ranges.map((range, order) => {
+    const sentence = passage.sentenceOf[range.start];
     const words = wordsOf(passage, range);
     const wording = words.join(" ");
     const spelled = indicesOf(range).map((word) => passage.words[word].text);
     const pronoun = spelled[0] === "US" ? -1 : (PRONOUN_GROUPS.get(wording) ?? -1);
     const form = pronoun >= 0 ? FORMS.pronoun : spelled.some((word) => proper.has(word)) ? FORMS.name : FORMS.noun;
     const inCapitals = !/\p{Ll}/u.test(spelled.join(""));
-    return { ...range, order, inCapitals, sentence: passage.sentenceOf[range.start], words, wording, form, pronoun };
+    return {
+      ...range,
+      ...{ order, inCapitals, sentence, words, wording, form, pronoun },
+      letters: wording.replace(/\P{L}/gu, ""),
+      initials: words.flatMap((word) => (/^(\P{L}.*|of|and|the|for)$/u.test(word) ? [] : word[0])).join(""),
+      previous: wordAt(range.start - 1),
+      next: wordAt(range.end),
+      orderInSentence: seenInSentence[sentence]++,
+      frequency: byLastWord.get(wordAt(range.end - 1))?.length ?? 1,
+    };
   });
 }
+
+export const abbreviates = (short: Mention, long: Mention): boolean =>
+  long.words.length > 1 && short.letters === long.initials;
+export const within = (part: Mention, whole: Mention): boolean =>
+  part.words.every((word) => whole.words.includes(word));
+const isShortFor = (short: Mention, long: Mention): boolean => within(short, long) || abbreviates(short, long);
 
 /** "Syrian" and "Lebanese" are longer than their countries' names, and say less. */
 const DEMONYM = /^\p{L}+(ian|ican|ese|ish|[lnq]i)s?$/u;
 
-/** A name before a noun before a pronoun; of those the longest; and not a dateline's capitals if there is a choice. */
-export function mostInformative<T extends Mention>(mentions: readonly T[]): T {
-  // What stands right before another mention, as "Prime Minister" does, is a title, however long it is.
-  const starts = new Set(mentions.flatMap(({ start, form }) => (form === FORMS.name ? start : [])));
-  const titles = new Set(mentions.flatMap(({ end, wording }) => (starts.has(end) ? wording : [])));
-  const untitled = mentions.filter(({ wording }) => !titles.has(wording));
-  const choices = untitled.length > 0 ? untitled : mentions;
-  const best = maxBy(choices, ({ form }) => form).form;
-  return maxBy(
-    choices.filter(({ form }) => form === best),
-    ({ wording, inCapitals }) =>
-      (best === FORMS.name && DEMONYM.test(wording) ? 0 : wording.length) - Number(inCapitals) / 2,
+/** The names among `mentions`, less titles: what stands right before a name of its type, as "Prime Minister" does. */
+export function namesAmong<T extends Mention>(mentions: readonly T[]): T[] {
+  const names = mentions.filter(({ form }) => form === FORMS.name);
+  const typeAt = new Map(names.map(({ start, type }) => [start, type]));
+  const titles = new Set(names.flatMap(({ end, type, wording }) => (typeAt.get(end) === type ? wording : [])));
+  return names.filter(({ wording }) => !titles.has(wording));
+}
+
+/**
+ * A name before a noun before a pronoun. Of names, the one that holds most of the others, which a stray one does not;
+ * then the longest, and not a dateline's capitals. Of nouns, the commonest, where its phrase is fullest:
+ * a headline says "14" and "Bomb" for "at least 14 people" and "a car bomb".
+ */
+export function mostInformative<T extends Mention>(
+  mentions: readonly T[],
+  phraseWords: (mention: T) => number = () => 0,
+): T {
+  const names = namesAmong(mentions);
+  if (names.length === 0) {
+    const best = maxBy(mentions, ({ form }) => form).form;
+    const choices = mentions.filter(({ form }) => form === best);
+    const commonness = groupBy(choices, ({ wording }) => wording);
+    return maxBy(choices, (mention) => (commonness.get(mention.wording)?.length ?? 0) + phraseWords(mention) / 100);
+  }
+  const spellings = [...groupBy(names, ({ wording }) => wording).values()];
+  const support = (name: T): number => sumBy(spellings, (same) => (isShortFor(same[0], name) ? same.length : 0));
+  const best = maxBy(spellings, ([name]) =>
+    DEMONYM.test(name.wording) ? 0 : support(name) + name.wording.length / 1000,
   );
+  return best.find(({ inCapitals }) => !inCapitals) ?? best[0];
 }

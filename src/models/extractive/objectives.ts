@@ -145,7 +145,13 @@ export function jointObjective(
             observe: ({ triggers, entities }) =>
               source.update(
                 block,
-                decodeSpans({ triggers: triggers.data, entities: entities.data }, schema, tagger, block.start),
+                decodeSpans(
+                  { triggers: triggers.data, entities: entities.data },
+                  schema,
+                  tagger,
+                  source.example.passage,
+                  block.start,
+                ),
               ),
           };
         }),

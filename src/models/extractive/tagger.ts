@@ -7,6 +7,7 @@ import { linear } from "../../tensor/layers.js";
 import { add, asRows, gather, logSoftmax } from "../../tensor/operators.js";
 import { type Parameters, uniform } from "../../tensor/parameters.js";
 import { constant, input, type Tensor } from "../../tensor/tensor.js";
+import type { Passage } from "../passage.js";
 import { decodeBio, labelCount, type ScoredRange } from "./bio.js";
 import type { TaggerConfig } from "./tagger-config.js";
 import type { Traits } from "./traits.js";
@@ -46,11 +47,15 @@ export function decodeSpans(
   probabilities: Record<SpanKind, Float32Array>,
   schema: Schema,
   { threshold }: TaggerConfig,
+  passage: Passage,
   firstWord: number,
 ): Record<SpanKind, ScoredRange[]> {
   const decode = (kind: SpanKind, least: number): ScoredRange[] => {
     const types = typesOf(schema, kind).length;
-    const spans = types === 0 ? [] : decodeBio(probabilities[kind], types, least);
+    const spans =
+      types === 0
+        ? []
+        : decodeBio(probabilities[kind], types, least, (word) => passage.opensParagraph(firstWord + word));
     return spans.map((span) => ({ ...span, start: firstWord + span.start, end: firstWord + span.end }));
   };
   return { triggers: decode("triggers", threshold), entities: decode("entities", 0.5) };

@@ -1,12 +1,14 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { Worker } from "bullmq";
 import { Redis } from "ioredis";
-import { afterAll, expect, test, vi } from "vitest";
+import { afterAll, test as always, expect, vi } from "vitest";
 import { briefs, docevents, jsonl, MAIN, scratchFolder } from "./helpers.js";
 
+const isInstalled = !spawnSync("redis-server", ["--version"]).error;
+const test = always.runIf(isInstalled);
 const scratch = scratchFolder();
 const children = [];
 
@@ -46,20 +48,22 @@ async function finished(child) {
 }
 
 const port = await freePort();
-const server = run(
-  "redis-server",
-  "--bind",
-  "127.0.0.1",
-  "--port",
-  String(port),
-  "--save",
-  "",
-  "--requirepass",
-  "sesame",
-);
-await Promise.race([says(server.stdout, "Ready to accept"), once(server, "exit")]);
+if (isInstalled) {
+  const server = run(
+    "redis-server",
+    "--bind",
+    "127.0.0.1",
+    "--port",
+    String(port),
+    "--save",
+    "",
+    "--requirepass",
+    "sesame",
+  );
+  await says(server.stdout, "Ready to accept");
+}
 const url = `redis://:sesame@127.0.0.1:${port}`;
-const redis = new Redis(url, { maxRetriesPerRequest: null });
+const redis = new Redis(url, { maxRetriesPerRequest: null, lazyConnect: !isInstalled });
 afterAll(() => {
   redis.disconnect();
   for (const child of children) child.kill("SIGKILL");

@@ -33,13 +33,18 @@ function sizeOf({ path }: InputFile): number {
   }
 }
 
-export async function extractCommand(paths: string[], flags: Flags): Promise<void> {
+function journalKey(settings: string, input: Document): string {
+  return createHash("sha256").update(settings).update(JSON.stringify(input)).digest("hex").slice(0, 24);
+}
+
+export async function extractCommand(named: string[], flags: Flags): Promise<void> {
   const { given, core, minScore, textColumn } = flags;
-  const output = await openOutput(flags, inputPaths(paths));
+  const paths = inputPaths(named);
+  const output = await openOutput(flags, paths);
   const { onNote, finish: finishNotes } = noteTaker();
-  const files = (await Promise.all(inputPaths(paths).map((path) => inputFiles(path, { onNote })))).flat();
+  const files = (await Promise.all(paths.map((path) => inputFiles(path, { onNote })))).flat();
   const progress = new Progress(sumBy(files, sizeOf));
-  const settings = JSON.stringify([await modelIdentity(flags.model, flags), given, core, minScore]);
+  const settings = flags.out && JSON.stringify([await modelIdentity(flags.model, flags), given, core, minScore]);
   const spool = flags.out ? await Spool.claim(targetOf(flags.out)) : undefined;
   const origins = new WeakMap<Document, { place: string; key: string }>();
   let hasTriggers = false;
@@ -52,7 +57,7 @@ export async function extractCommand(paths: string[], flags: Flags): Promise<voi
       for (const { document, place } of batch) {
         hasTriggers ||= document.events.length > 0;
         const input = given ? document : { ...document, entities: [], events: [] };
-        const key = createHash("sha256").update(settings).update(JSON.stringify(input)).digest("hex").slice(0, 24);
+        const key = settings ? journalKey(settings, input) : "";
         const earlier = await spool?.recall(key);
         if (earlier?.error) progress.onFailed(`${place}: ${earlier.error}`);
         else if (earlier) progress.onRecalled(input.text.length);

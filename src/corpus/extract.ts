@@ -8,7 +8,7 @@ import { checkOptions, type ExtractOptions } from "../extractor/extractor.js";
 import { findModel, loadExtractor } from "../extractor/load.js";
 import { type Crew, perform } from "./job.js";
 import type { PoolOptions } from "./pool.js";
-import type { QueueOptions } from "./redis.js";
+import type { QueueOptions } from "./redis-link.js";
 
 export interface CorpusOptions extends ExtractOptions, PoolOptions, Partial<QueueOptions> {}
 

@@ -4,8 +4,6 @@ import { Queue, type Job as Queued, QueueEvents } from "bullmq";
 import type { Crew, Job, Outcome } from "./job.js";
 import { type Order, openLink, type QueueOptions } from "./redis-link.js";
 
-export type { QueueOptions };
-
 /** Enough to keep a hundred cores busy. */
 const OPEN_JOBS = 512;
 const ATTEMPTS = 3;

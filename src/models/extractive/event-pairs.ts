@@ -1,6 +1,7 @@
 import { sumBy } from "../../collections.js";
 import type { Modality } from "../../document/document.js";
 import type { Schema } from "../../document/schema.js";
+import { typeFamily } from "../../document/type-names.js";
 import type { Range } from "../../document/words.js";
 import type { Passage } from "../passage.js";
 import { bucket, type Feature, flag } from "./features.js";
@@ -16,8 +17,9 @@ export interface Participant {
 
 /** A trigger with its arguments and its surroundings. */
 export interface EventCue extends Mention {
-  /** The parts of its type's dotted name. */
-  path: string[];
+  /** The first level of its type's dotted name, and the first two. */
+  kind: string;
+  family: string;
   participants: Participant[];
   /** The longer words near it, and the numbers nearest. */
   context: Set<string>;
@@ -30,7 +32,6 @@ export interface EventCue extends Mention {
 
 const NUMBER = /^(\d+|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|dozens?|scores|hundreds?|thousands?)$/;
 const DETERMINERS = ["the", "a", "an", "this", "that", "s", "another", "other", "similar"];
-export const familyOf = ({ path }: Pick<EventCue, "path">): string => path.slice(0, 2).join(".");
 
 /** Adds the cues to `triggers`, in place. `entityAt` gives, for a word, something that is equal for all mentions of one entity. */
 export function describeEvents<T extends Mention & { arguments: readonly (Range & { role: string })[] }>(
@@ -44,11 +45,13 @@ export function describeEvents<T extends Mention & { arguments: readonly (Range 
     const { start, end } = passage.sentences[trigger.sentence];
     const around = (back: number, ahead: number): string[] =>
       wordsOf(passage, { start: Math.max(start, trigger.start - back), end: Math.min(end, trigger.start + ahead) });
-    const path = schema.eventTypes[trigger.type].name.split(/[.:]/);
-    const orderInFamily = seen.get(familyOf({ path })) ?? 0;
-    seen.set(familyOf({ path }), orderInFamily + 1);
+    const { name } = schema.eventTypes[trigger.type];
+    const family = typeFamily(name);
+    const orderInFamily = seen.get(family) ?? 0;
+    seen.set(family, orderInFamily + 1);
     return Object.assign(trigger, {
-      path,
+      kind: family.split(".")[0],
+      family,
       orderInFamily,
       participants: trigger.arguments.map(({ role, end: after }) => ({
         role,
@@ -77,7 +80,7 @@ function roleAgreement(a: EventCue, b: EventCue, agreeing: boolean): number {
 
 function kinship(a: EventCue, b: EventCue): number {
   if (a.type === b.type) return 3;
-  return familyOf(a) === familyOf(b) ? 2 : Number(a.path[0] === b.path[0]);
+  return a.family === b.family ? 2 : Number(a.kind === b.kind);
 }
 
 export const EVENT_PAIR_FEATURES: Feature<[EventCue, EventCue]>[] = [
@@ -108,7 +111,7 @@ function mayCorefer(a: EventCue, b: EventCue): boolean {
 }
 
 export function eventAntecedents<T extends EventCue>(triggers: readonly T[]): T[][] {
-  return antecedents(triggers, (trigger) => [familyOf(trigger), `${trigger.type}`, trigger.wording]).map(
+  return antecedents(triggers, (trigger) => [trigger.family, `${trigger.type}`, trigger.wording]).map(
     (candidates, index) => candidates.filter((other) => mayCorefer(triggers[index], other)),
   );
 }

@@ -3,29 +3,30 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { decodeNext, memoryCache, ownCacheFeeds } from "../src/backbones/cached-decoder.js";
 import { loadBackbone } from "../src/backbones/checkpoint.js";
+import { decode, decoderFeeds, decoderInputs, shiftedRight } from "../src/backbones/decoder.js";
 import { encode } from "../src/backbones/encoder.js";
 import { addAdapters, mergeAdapters } from "../src/backbones/lora.js";
 import { tokenFeeds, tokenInputs } from "../src/backbones/token-batch.js";
 import { Passage } from "../src/models/passage.js";
 import { seeded } from "../src/random.js";
 import { Parameters, uniform } from "../src/tensor/parameters.js";
-import { largestGap, scratchFolder, TINY_BERT, TINY_ROBERTA, valuesOf } from "./helpers.js";
+import { compile } from "../src/tensor/program.js";
+import { largestGap, scratchFolder, TINY_BART, TINY_BERT, TINY_ROBERTA, valuesOf } from "./helpers.js";
 
 const scratch = scratchFolder();
 const idsOf = (text, tokenizer) => new Passage(text, tokenizer).pieces.flatMap(({ ids }) => ids);
+const tokensOf = (ids) => ids.map((id, position) => ({ id, position, tag: 0 }));
 const hiddenStates = ({ config, weights }, sequences) =>
-  valuesOf(
-    encode(new Parameters(weights), config, tokenInputs(true)),
-    tokenFeeds(sequences.map((ids) => ids.map((id, position) => ({ id, position, tag: 0 })))),
-  );
+  valuesOf(encode(new Parameters(weights), config, tokenInputs(true)), tokenFeeds(sequences.map(tokensOf)));
 
-const checkpoints = [TINY_BERT, TINY_ROBERTA].map((folder) => [folder, join(folder, "expected.json")]);
+const checkpoints = [TINY_BERT, TINY_ROBERTA, TINY_BART].map((folder) => [folder, join(folder, "expected.json")]);
 // "NAME=FILE" adds a real checkpoint, whose outputs fixtures/reference.py has recorded.
 if (process.env.DOCEVENTS_PARITY) checkpoints.push(process.env.DOCEVENTS_PARITY.split("="));
 
 describe.each(checkpoints)("%s", async (name, recorded) => {
-  const backbone = await loadBackbone(name);
+  const backbone = await loadBackbone(name, { decoder: true });
   const { tokenizer } = backbone;
   const cases = JSON.parse(readFileSync(recorded, "utf8"));
 
@@ -43,6 +44,38 @@ describe.each(checkpoints)("%s", async (name, recorded) => {
       const start = index * shape[1] * shape[2];
       expect(largestGap(data.subarray(start, start + hidden.length), hidden)).toBeLessThan(1e-4);
     }
+  });
+
+  describe.runIf(backbone.config.decoderLayers)("its decoder", () => {
+    const { config, weights } = backbone;
+    const texts = cases.map(({ ids }) => tokensOf(ids));
+
+    test("agrees with Python's within 1e-4, in a padded batch", async () => {
+      const [p, tokens] = [new Parameters(weights), tokenInputs(true)];
+      const memory = { memory: encode(p, config, tokens), memoryMask: tokens.mask };
+      const feeds = { ...tokenFeeds(texts), ...decoderFeeds(texts.map(shiftedRight), "copy") };
+      const { shape, data } = await valuesOf(decode(p, config, decoderInputs("copy"), memory), feeds);
+      for (const [index, { decoded }] of cases.entries()) {
+        const start = index * shape[1] * shape[2];
+        expect(largestGap(data.subarray(start, start + decoded.length), decoded)).toBeLessThan(1e-4);
+      }
+    });
+
+    test("gives the same from its cache, a few tokens at a time", async () => {
+      const p = new Parameters(weights);
+      const encoder = await compile(memoryCache(p, config, encode(p, config, tokenInputs(false))), { threads: 1 });
+      const { hidden, cache } = decodeNext(p, config, "copy");
+      const decoder = await compile({ hidden, ...cache }, { threads: 1 });
+      const [memory, tokens] = [await encoder.run(tokenFeeds([texts[0]])), shiftedRight(texts[0])];
+      const states = [];
+      let last = null;
+      for (let start = 0, count = 1; start < tokens.length; start += count, count = (count % 3) + 1) {
+        const next = decoderFeeds([tokens.slice(start, start + count)], "copy");
+        last = await decoder.run({ ...memory, ...ownCacheFeeds(config, last), ...next });
+        states.push(...last.hidden.data);
+      }
+      expect(largestGap(states, cases[0].decoded)).toBeLessThan(1e-4);
+    });
   });
 
   test("spacing, curly quotes and decomposed accents do not change the ids", () => {

@@ -4,13 +4,13 @@ import { loadBackbone } from "../src/backbones/checkpoint.js";
 import { mentionsOf } from "../src/document/document.js";
 import { parseDocument } from "../src/document/parse.js";
 import { inferSchema } from "../src/document/schema.js";
+import { argumentNetwork } from "../src/models/argument-networks.js";
 import { deeiaConfigFor } from "../src/models/deeia/config.js";
 import { chooseArguments, splitAtEntities } from "../src/models/deeia/decode.js";
-import { deeia } from "../src/models/deeia/deeia.js";
 import { deeiaFeeds } from "../src/models/deeia/feeds.js";
 import { layOut } from "../src/models/deeia/layout.js";
 import { matchingFeeds, matchingLoss } from "../src/models/deeia/matching.js";
-import { deeiaObjective } from "../src/models/deeia/objective.js";
+import { argumentsObjective } from "../src/models/deeia/objective.js";
 import { promptsFor, typeLabel } from "../src/models/deeia/prompts.js";
 import { cutWindows } from "../src/models/deeia/windows.js";
 import { Passage } from "../src/models/passage.js";
@@ -29,14 +29,18 @@ const schema = inferSchema(examples.map(({ document }) => document));
 const config = deeiaConfigFor(schema, backbone.config, examples);
 const prompts = promptsFor(schema, config, backbone.tokenizer);
 
-function layoutOf({ document, passage }) {
+const networkWith = (changes) =>
+  argumentNetwork({ schema, backbone: backbone.config, config: { ...config, ...changes } });
+
+function windowOf({ document, passage }) {
   const queries = mentionsOf(document).map((mention) => ({
     trigger: passage.rangeOf(mention.trigger),
     prompt: prompts.get(mention.type),
     arguments: mention.arguments.map((argument) => ({ role: argument.role, ...passage.rangeOf(argument) })),
   }));
-  return layOut(passage, cutWindows(passage, queries, { ...config, promptTokens: 200, contextTokens: 100 })[0]);
+  return cutWindows(passage, queries, { ...config, promptTokens: 200, contextTokens: 100 })[0];
 }
+const layoutOf = (example, changes = {}) => layOut(example.passage, windowOf(example), { ...config, ...changes });
 
 test("slot counts and the longest span come from the data, and templates from role names", () => {
   expect(schema.eventTypes[2]).toEqual({ name: "Die", roles: ["Place", "Victim"], template: "{Place}, {Victim}" });
@@ -47,7 +51,7 @@ test("slot counts and the longest span come from the data, and templates from ro
 
 test.each(["shared", "cross"])("the whole loss passes a numerical check with the %s decoder", async (decoder) => {
   // A large gamma lifts the dependency weights' gradients above the noise.
-  const objective = deeiaObjective(examples, backbone.config, { ...config, decoder, gamma: 3 }, prompts);
+  const objective = argumentsObjective(examples, networkWith({ decoder, gamma: 3 }), config, prompts);
   const weights = structuredClone(backbone.weights);
   objective.loss(new Parameters(weights, { random: seeded(1) }));
   for (const [name, { shape, data }] of weights) {
@@ -59,13 +63,15 @@ test.each(["shared", "cross"])("the whole loss passes a numerical check with the
   expect(checked).toContain("deeia.dependency0.inter.weight");
 });
 
-test.each(["shared", "cross"])("a window scores the same alone as in a padded batch (%s)", async (decoder) => {
+const NETWORKS = [{}, { decoder: "cross" }, { network: "paie" }, { network: "tabeae" }, { network: "qa" }];
+test.each(NETWORKS)("a window scores the same alone as in a padded batch: %j", async (changes) => {
   const weights = structuredClone(backbone.weights);
-  const scores = (padded, layouts) => {
-    const p = new Parameters(weights, { random: seeded(1) });
-    return valuesOf(deeia(p, backbone.config, { ...config, decoder }, padded).start, deeiaFeeds(layouts));
-  };
-  const [long, short] = [examples[0], examples[2]].map(layoutOf);
+  const network = networkWith(changes);
+  const scores = (padded, layouts) =>
+    valuesOf(network.score(new Parameters(weights, { random: seeded(1) }), padded).start, network.feeds(layouts));
+  const [long, short] = [examples[0], examples[2]].map(
+    (example) => network.layOut(example.passage, windowOf(example))[0],
+  );
   const alone = await scores(false, [short]);
   const together = await scores(true, [short, long]);
   const [, slots, answers] = alone.shape;
@@ -85,6 +91,31 @@ test("dependencies link a trigger with its own prompt, and with the others, but 
   expect(kind(attack.triggerRows[0], arrest.roleRows[0])).toEqual([0, 1]);
   expect(kind(attack.roleRows[0], arrest.roleRows[0])).toEqual([0, 1]);
   expect(kind(attack.triggerRows[0], arrest.triggerRows[0])).toEqual([0, 0]);
+});
+
+test("events of one type share a prompt, but not in DEEIA_M; and without enhancement it has no type", () => {
+  const rolesOfDeaths = (changes) =>
+    layoutOf(examples[1], changes)
+      .slots.filter(({ role, rank }) => role === "Victim" && rank === 0)
+      .map(({ roleRows }) => String(roleRows));
+  expect([{}, { promptPerEvent: true }].map((changes) => new Set(rolesOfDeaths(changes)).size)).toEqual([1, 2]);
+  const promptOf = (changes) => [
+    ...new Set(layoutOf(examples[2], changes).links.map(({ promptWord }) => promptWord?.text)),
+  ];
+  expect(promptOf({})).toContain("arrest");
+  expect(promptOf({ typeLabels: false })).not.toContain("arrest");
+});
+
+test.each([
+  [{}, ["dependency0.intra", "dependency1.inter", "distance"], ["dependency2"]],
+  [{ dependencies: ["inter"] }, ["inter"], ["intra"]],
+  [{ guidedDecoder: true }, ["dependency2.intra"], []],
+  [{ gamma: 0, triggerCues: false }, [], ["dependency", "distance"]],
+])("the variant %j has only its own weights", (changes, present, absent) => {
+  const weights = new Map(backbone.weights);
+  networkWith(changes).score(new Parameters(weights, { random: seeded(1) }), true);
+  const names = String([...weights.keys()]);
+  expect([...present, ...absent].filter((part) => names.includes(part))).toEqual(present);
 });
 
 test("the loss takes the likeliest assignment of a role's arguments to its slots", async () => {
@@ -141,7 +172,7 @@ describe("dynamic windows", () => {
         expect(placed).toHaveLength(queries.length);
         expect(new Set(placed).size).toBe(queries.length);
         for (const window of windows) {
-          const { tokens, slots } = layOut(passage, window);
+          const { tokens, slots } = layOut(passage, window, config);
           expect(tokens.length).toBeLessThanOrEqual(backbone.config.maxTokens);
           expect(window.queries.every(({ trigger }) => window.words.includes(trigger.start))).toBe(true);
           expect(slots.every(({ roleRows, triggerRows }) => roleRows.length > 0 && triggerRows.length > 1)).toBe(true);

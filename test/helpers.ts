@@ -11,6 +11,7 @@ import { compileStep } from "../src/training/step.js";
 export const inRepo = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 export const TINY_BERT = inRepo("test/fixtures/tiny-bert");
 export const TINY_ROBERTA = inRepo("test/fixtures/tiny-roberta");
+export const TINY_BART = inRepo("test/fixtures/tiny-bart");
 export const MAIN = inRepo("dist/cli/main.js");
 
 /** A folder that goes when the file's tests end. `scratch(name, content)` is a path in it, written if given content. */

@@ -4,82 +4,33 @@ import { at, InputError } from "../errors.js";
 import { decodeText, readBytes, readJson } from "../files.js";
 import { type Floats, floats, type Weights } from "../tensor/array.js";
 import { decodeSafetensors } from "../tensor/safetensors.js";
-import { type EncoderConfig, layerName, TAG_COUNT } from "./encoder.js";
+import { type EncoderConfig, TAG_COUNT } from "./encoder.js";
+import { type Family, familyShape, plainName } from "./families.js";
 import { checkpointFile, type DownloadOptions } from "./hub.js";
 import { decodeTokenizer, TOKENIZER_FILE, WordTokenizer } from "./tokenizer.js";
 import { bytePairDefinition, wordPieceDefinition } from "./vocabulary.js";
 
-const size = z.number().int().positive();
-const hubConfigShape = z.object({
-  model_type: z.enum(["bert", "roberta", "xlm-roberta", "camembert"], "Choose a BERT- or RoBERTa-family checkpoint"),
-  hidden_act: z.literal("gelu").optional(),
-  position_embedding_type: z.literal("absolute").optional(),
-  num_hidden_layers: size,
-  hidden_size: size,
-  num_attention_heads: size,
-  intermediate_size: size,
-  vocab_size: size,
-  max_position_embeddings: size,
-  layer_norm_eps: z.number().default(1e-12),
-  pad_token_id: z.number().int().default(1),
-});
-
-/** Our name for each part of a layer, and the checkpoint's. */
-const LAYER_PARTS = {
-  query: "attention.self.query",
-  key: "attention.self.key",
-  value: "attention.self.value",
-  output: "attention.output.dense",
-  attentionNorm: "attention.output.LayerNorm",
-  expand: "intermediate.dense",
-  contract: "output.dense",
-  outputNorm: "output.LayerNorm",
-};
-
-function checkpointNames(layers: number): Map<string, string> {
-  const parts = [["backbone.embeddingNorm", "embeddings.LayerNorm"]];
-  for (let index = 0; index < layers; index++) {
-    for (const [ours, theirs] of Object.entries(LAYER_PARTS)) {
-      parts.push([`${layerName(index)}.${ours}`, `encoder.layer.${index}.${theirs}`]);
-    }
-  }
-  return new Map([
-    ["embeddings.word_embeddings.weight", "backbone.words"],
-    ["embeddings.position_embeddings.weight", "backbone.positions"],
-    ["embeddings.token_type_embeddings.weight", "backbone.segments"],
-    ...parts.flatMap(([ours, theirs]) =>
-      ["weight", "bias"].map((kind) => [`${theirs}.${kind}`, `${ours}.${kind}`] as const),
-    ),
-  ]);
-}
-
-/** Task checkpoints prefix the encoder's names, and old ones call a norm's weights gamma and beta. */
-function plainName(name: string): string {
-  return name
-    .replace(/^(bert|roberta)\./, "")
-    .replace(/\.gamma$/, ".weight")
-    .replace(/\.beta$/, ".bias");
-}
-
-/** Makes positions count from 0, and adds to them the one segment embedding that we use. */
+/** Makes positions count from 0, and adds to them the one segment embedding that we use, if there is any. */
 function foldPositions(weights: Weights, firstPosition: number, { width, maxTokens }: EncoderConfig): void {
-  const segment = (weights.get("backbone.segments") as Floats).data;
-  const positions = (weights.get("backbone.positions") as Floats).data.subarray(firstPosition * width);
-  const data = positions.map((value, index) => value + segment[index % width]);
-  weights.set("backbone.positions", { shape: [maxTokens, width], data });
+  const segment = ((weights.get("backbone.segments") ?? floats([width])) as Floats).data;
+  for (const [name, table] of weights) {
+    if (!name.endsWith(".positions")) continue;
+    const rows = (table as Floats).data.subarray(firstPosition * width);
+    weights.set(name, { shape: [maxTokens, width], data: rows.map((value, index) => value + segment[index % width]) });
+  }
   weights.delete("backbone.segments");
 }
 
-async function loadTokenizer(nameOrFolder: string, family: string, options: DownloadOptions): Promise<WordTokenizer> {
+async function loadTokenizer(nameOrFolder: string, family: Family, options: DownloadOptions): Promise<WordTokenizer> {
   const find = (file: string, optional = false): Promise<string> =>
     checkpointFile(nameOrFolder, file, { ...options, optional });
   const read = async (file: string): Promise<string> => decodeText(await readBytes(await find(file)));
-  const path = await find(TOKENIZER_FILE, family === "bert" || family === "roberta");
-  if (!existsSync(path) && family === "roberta") {
+  const path = await find(TOKENIZER_FILE, family.vocabulary !== undefined);
+  if (!existsSync(path) && family.vocabulary === "bytePair") {
     const vocabulary = await readJson(await find("vocab.json"), z.record(z.string(), z.number()));
     return new WordTokenizer(bytePairDefinition(vocabulary, await read("merges.txt")));
   }
-  if (!existsSync(path) && family === "bert") {
+  if (!existsSync(path) && family.vocabulary === "wordPiece") {
     const casing = z.object({ do_lower_case: z.boolean().default(true) });
     const { do_lower_case } = await readJson(await find("tokenizer_config.json"), casing);
     return new WordTokenizer(wordPieceDefinition(await read("vocab.txt"), do_lower_case));
@@ -95,38 +46,32 @@ export interface Backbone {
 }
 
 export interface BackboneOptions extends DownloadOptions {
-  /** Keep only the lowest layers. */
+  /** Keep only the encoder's lowest layers. */
   layers?: number;
+  /** Keep the decoder, if the checkpoint has one. */
+  decoder?: boolean;
 }
 
-/** Loads a pretrained encoder, by its Hugging Face name or from a folder. */
+/** Loads a pretrained backbone, by its Hugging Face name or from a folder. */
 export async function loadBackbone(nameOrFolder: string, options: BackboneOptions = {}): Promise<Backbone> {
-  const hub = await readJson(await checkpointFile(nameOrFolder, "config.json", options), hubConfigShape);
-  const { layers = hub.num_hidden_layers } = options;
-  if (layers > hub.num_hidden_layers) {
-    throw new InputError(`${nameOrFolder} has ${hub.num_hidden_layers} layers, so it cannot keep ${layers}.`);
+  const family = await readJson(await checkpointFile(nameOrFolder, "config.json", options), familyShape);
+  const { decoderLayers, ...encoder } = family.config;
+  const { layers = encoder.layers } = options;
+  if (layers > encoder.layers) {
+    throw new InputError(`${nameOrFolder} has ${encoder.layers} layers, so it cannot keep ${layers}.`);
   }
-  const firstPosition = hub.model_type === "bert" ? 0 : hub.pad_token_id + 1;
-  const config: EncoderConfig = {
-    layers,
-    width: hub.hidden_size,
-    heads: hub.num_attention_heads,
-    feedForwardWidth: hub.intermediate_size,
-    vocabulary: hub.vocab_size,
-    maxTokens: hub.max_position_embeddings - firstPosition,
-    epsilon: hub.layer_norm_eps,
-  };
-  const tokenizer = await loadTokenizer(nameOrFolder, hub.model_type, options);
+  const config: EncoderConfig = { ...encoder, layers, ...(options.decoder && decoderLayers && { decoderLayers }) };
+  const tokenizer = await loadTokenizer(nameOrFolder, family, options);
 
   const path = await checkpointFile(nameOrFolder, "model.safetensors", options);
   const file = await readBytes(path);
-  const names = checkpointNames(layers);
+  const names = new Map(family.names(config));
   const { arrays } = at(path, () => decodeSafetensors(file, (name) => names.has(plainName(name))));
   const weights: Weights = new Map([...arrays].map(([name, array]) => [names.get(plainName(name)) as string, array]));
   for (const [theirs, ours] of names) {
     if (!weights.has(ours)) throw new InputError(`${path}: the weight ${theirs} is missing. Get a fresh copy.`);
   }
-  foldPositions(weights, firstPosition, config);
+  foldPositions(weights, family.firstPosition, config);
   weights.set("tagEmbedding", floats([TAG_COUNT, config.width]));
   return { config, weights, tokenizer };
 }

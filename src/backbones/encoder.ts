@@ -16,10 +16,12 @@ export const encoderConfigShape = z
     vocabulary: size,
     maxTokens: size,
     epsilon: z.number().positive(),
+    /** Present where the model uses the decoder of a BART checkpoint. */
+    decoderLayers: size.optional(),
   })
   .refine(({ width, heads }) => width % heads === 0, "The width must be a multiple of the heads");
 
-/** A BERT- or RoBERTa-style Transformer encoder. */
+/** A BERT-, RoBERTa- or BART-style Transformer. */
 export type EncoderConfig = z.infer<typeof encoderConfigShape>;
 
 /** Rows of the new embedding table for letter case and markers. */
@@ -28,14 +30,19 @@ export const TAG_COUNT = 128;
 export const layerName = (index: number): string => `backbone.layer${index}`;
 
 /** [batch, tokens, width] */
-export function embed(p: Parameters, config: EncoderConfig, { ids, positions, tags }: TokenInputs): Tensor {
+export function embed(
+  p: Parameters,
+  config: EncoderConfig,
+  { ids, positions, tags }: TokenInputs,
+  stack = "backbone",
+): Tensor {
   const { width } = config;
   const summed = [
     embedding(p, "backbone.words", ids, [config.vocabulary, width]),
-    embedding(p, "backbone.positions", positions, [config.maxTokens, width]),
+    embedding(p, `${stack}.positions`, positions, [config.maxTokens, width]),
     embedding(p, "tagEmbedding", tags, [TAG_COUNT, width]),
   ].reduce((total, part) => add(total, part));
-  return p.dropout(normalize(p, "backbone.embeddingNorm", summed, config.epsilon));
+  return p.dropout(normalize(p, `${stack}.embeddingNorm`, summed, config.epsilon));
 }
 
 export interface AttentionOptions {
@@ -47,6 +54,8 @@ export interface AttentionOptions {
   memory?: Tensor;
   /** Stands in for the layer's four projections. */
   project?: (part: string, x: Tensor) => Tensor;
+  /** Given the keys or the values by name, returns those to attend to: a cache adds or swaps in earlier ones. */
+  cache?: (name: string, fresh: Tensor) => Tensor;
 }
 
 export interface LayerOutput {
@@ -62,13 +71,14 @@ export function attend(
   { width, heads }: EncoderConfig,
   name: string,
   x: Tensor,
-  { mask, bias, memory = x, project = (part, from) => linear(p, `${name}.${part}`, from, width) }: AttentionOptions,
+  options: AttentionOptions,
 ): LayerOutput {
+  const { mask, bias, memory = x, cache = (_, fresh) => fresh } = options;
+  const { project = (part, from) => linear(p, `${name}.${part}`, from, width) } = options;
   const splitHeads = (y: Tensor): Tensor =>
     transpose(reshape(y, [...y.shape.slice(0, 2), heads, width / heads]), [0, 2, 1, 3]);
   const queries = splitHeads(project("query", x));
-  const keys = splitHeads(project("key", memory));
-  const values = splitHeads(project("value", memory));
+  const [keys, values] = ["key", "value"].map((part) => cache(`${name}.${part}`, splitHeads(project(part, memory))));
 
   let scores = matmul(queries, keys, { transposeRight: true, scale: Number(lastDim(keys)) ** -0.5 });
   if (bias) scores = add(scores, bias(queries, keys));
@@ -109,11 +119,20 @@ export function encoderLayer(
   return { hidden: feedForward(p, config, name, hidden), attention };
 }
 
+/** `x` through the layers from `from` up to `to`. */
+export function throughLayers(
+  p: Parameters,
+  config: EncoderConfig,
+  x: Tensor,
+  { from = 0, to = config.layers, mask }: { from?: number; to?: number; mask?: Tensor },
+): Tensor {
+  let hidden = x;
+  for (let index = from; index < to; index++)
+    hidden = encoderLayer(p, config, layerName(index), hidden, { mask }).hidden;
+  return hidden;
+}
+
 /** The last layer's hidden states: [batch, tokens, width]. */
 export function encode(p: Parameters, config: EncoderConfig, tokens: TokenInputs): Tensor {
-  let hidden = embed(p, config, tokens);
-  for (let index = 0; index < config.layers; index++) {
-    hidden = encoderLayer(p, config, layerName(index), hidden, { mask: tokens.mask }).hidden;
-  }
-  return hidden;
+  return throughLayers(p, config, embed(p, config, tokens), { mask: tokens.mask });
 }

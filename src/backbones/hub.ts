@@ -1,8 +1,7 @@
-import { createWriteStream, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { InputError, quote } from "../errors.js";
 
 export interface DownloadProgress {
@@ -54,7 +53,7 @@ async function download(
     }
   }
   try {
-    await pipeline(counted(response.body), createWriteStream(partial));
+    await writeFile(partial, counted(response.body));
     await rename(partial, path);
   } finally {
     await rm(partial, { force: true });

@@ -1,36 +1,44 @@
 import { groupBy } from "../collections.js";
 import { type Floats, floats, joined, type Weights } from "../tensor/array.js";
 import { dequantize, isInt8, quantize, smoothingFor, smoothingName } from "../tensor/int8.js";
-import { mul, sum } from "../tensor/operators.js";
+import { asRows, lastDim, mul, sum } from "../tensor/operators.js";
 import { Parameters } from "../tensor/parameters.js";
 import { compile, type RuntimeOptions } from "../tensor/program.js";
+import { decode, decoderFeeds, decoderInputs, shiftedRight } from "./decoder.js";
 import { type EncoderConfig, encode } from "./encoder.js";
 import { linearLayers } from "./lora.js";
 import { type Token, tokenFeeds, tokenInputs } from "./token-batch.js";
 
-/** For each linear layer, the summed squares of its input channels over `samples`. */
+/** The summed squares, over `samples`, of the channels of each input of linear layers, and the layers that read it. */
 async function measureInputs(
   config: EncoderConfig,
   weights: Weights,
   samples: readonly Token[][],
   runtime: RuntimeOptions,
-): Promise<Map<string, Floats>> {
+): Promise<{ readers: string[]; squares: Floats }[]> {
   // As variables the weights are not copied into the graph, which outweighs packing them for so few runs.
   const p = new Parameters(weights, { isTrained: () => true });
-  encode(p, config, tokenInputs(false));
-  const squares = [...p.linearInputs].map(([name, rows]) => [`squares of ${name}`, sum(mul(rows, rows), [0])]);
-  const program = await compile(Object.fromEntries(squares), runtime);
-  const totals = new Map([...p.linearInputs].map(([name, { shape }]) => [name, floats([Number(shape[1])])]));
+  const memory = encode(p, config, tokenInputs(false));
+  if (config.decoderLayers) decode(p, config, decoderInputs("copy"), { memory });
+  const inputs = [...groupBy(p.linearInputs, ([, x]) => x)].map(([x, layers]) => ({
+    ofSample: sum(asRows(mul(x, x)), [0]),
+    readers: layers.map(([name]) => name),
+    squares: floats([Number(lastDim(x))]),
+  }));
+  const program = await compile(
+    Object.fromEntries(inputs.map(({ ofSample }, index) => [`squares${index}`, ofSample])),
+    runtime,
+  );
   for (const sample of samples) {
-    const measured = await program.run(tokenFeeds([sample]));
-    for (const [name, { data }] of totals) {
-      measured[`squares of ${name}`].data.forEach((value, channel) => {
-        data[channel] += value;
+    const measured = await program.run({ ...tokenFeeds([sample]), ...decoderFeeds([shiftedRight(sample)], "copy") });
+    for (const [index, { squares }] of inputs.entries()) {
+      measured[`squares${index}`].data.forEach((value, channel) => {
+        squares.data[channel] += value;
       });
     }
   }
   await program.release();
-  return totals;
+  return inputs;
 }
 
 /** Adds to fp32 `weights` the smoothing that their int8 form needs for text like `samples`. */
@@ -40,12 +48,10 @@ export async function calibrate(
   samples: readonly Token[][],
   runtime: RuntimeOptions = {},
 ): Promise<void> {
-  const measured = await measureInputs(config, weights, samples, runtime);
   // Queries, keys and values read the same input. With the same smoothing, it is rounded once for all three.
-  for (const readers of groupBy(measured, ([name]) => name.replace(/\.(query|key|value)\./, ".")).values()) {
-    const [[, squares]] = readers;
-    const smoothing = smoothingFor(squares, joined(readers.map(([name]) => (weights.get(name) as Floats).data)));
-    for (const [name] of readers) weights.set(smoothingName(name), smoothing);
+  for (const { readers, squares } of await measureInputs(config, weights, samples, runtime)) {
+    const smoothing = smoothingFor(squares, joined(readers.map((name) => (weights.get(name) as Floats).data)));
+    for (const name of readers) weights.set(smoothingName(name), smoothing);
   }
 }
 

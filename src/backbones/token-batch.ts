@@ -20,17 +20,23 @@ export interface TokenInputs {
   mask?: Tensor;
 }
 
+/** A graph may read several sequences. The text's has no name, and the inputs of any other begin with its name. */
+export const partOf = (sequence: string, part: string): string => (sequence ? `${sequence}_${part}` : part);
+
 /** A graph that takes one window at a time has no padding to mask. */
-export function tokenInputs(padded: boolean): TokenInputs {
-  const [ids, positions, tags] = ["ids", "positions", "tags"].map((name) => input(name, ["batch", "tokens"], "int32"));
-  return { ids, positions, tags, mask: padded ? input("mask", ["batch", 1, 1, "tokens"]) : undefined };
+export function tokenInputs(padded: boolean, sequence = ""): TokenInputs {
+  const length = partOf(sequence, "tokens");
+  const [ids, positions, tags] = ["ids", "positions", "tags"].map((part) =>
+    input(partOf(sequence, part), ["batch", length], "int32"),
+  );
+  return { ids, positions, tags, mask: padded ? input(partOf(sequence, "mask"), ["batch", 1, 1, length]) : undefined };
 }
 
 export function longest(lists: readonly { length: number }[]): number {
   return lists.reduce((most, { length }) => Math.max(most, length), 1);
 }
 
-export function tokenFeeds(sequences: readonly (readonly Token[])[]): Feeds {
+export function tokenFeeds(sequences: readonly (readonly Token[])[], sequence = ""): Feeds {
   const length = longest(sequences);
   const [ids, positions, tags] = [0, 1, 2].map(() => ints([sequences.length, length]));
   const mask = floats([sequences.length, 1, 1, length], MASKED);
@@ -43,5 +49,7 @@ export function tokenFeeds(sequences: readonly (readonly Token[])[]): Feeds {
       mask.data[offset] = 0;
     });
   });
-  return { ids, positions, tags, mask };
+  return Object.fromEntries(
+    Object.entries({ ids, positions, tags, mask }).map(([part, values]) => [partOf(sequence, part), values]),
+  );
 }

@@ -1,23 +1,13 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { DESCRIPTION, VERSION } from "../package.js";
+import { SYSTEM_NAMES, TASKS } from "../training/systems.js";
+import { count, integer, port, positive, share } from "./numbers.js";
 
-function number(valid: (value: number) => boolean, wanted: string): (text: string) => number {
-  return (text) => {
-    if (text.trim() === "" || !valid(Number(text))) throw new InvalidArgumentError(`Give ${wanted}.`);
-    return Number(text);
-  };
-}
-const integer = number(Number.isSafeInteger, "a whole number");
-const count = number((value) => Number.isSafeInteger(value) && value > 0, "a whole number above 0");
-const positive = number((value) => Number.isFinite(value) && value > 0, "a number above 0");
-const share = number((value) => value >= 0 && value <= 1, "a number from 0 to 1");
-const port = number((value) => Number.isInteger(value) && value >= 0 && value < 65536, "a port from 0 to 65535");
-
-const choice = (flags: string, description: string, choices: string[]): Option =>
+const choice = (flags: string, description: string, choices: readonly string[]): Option =>
   new Option(flags, description).choices(choices);
 const PATHS = 'files or folders; "-" or none reads standard input';
 const FORMATS = ["pretty", "jsonl", "csv", "brat", "label-studio", "textee", "html"];
-const model = new Option("--model <name|dir>", "news, news-base, or a model folder").default("news");
+const model = new Option("--model <name|dir>", "news, news-base, news-generative, or a model folder").default("news");
 const threads = new Option("--threads <n>", "threads to compute with (default: one a core, up to 8)").argParser(count);
 const precision = choice("--precision <type>", "of the backbone's products (default: int8, or fp32 on a GPU)", [
   "int8",
@@ -34,6 +24,7 @@ const format = choice(
   FORMATS,
 );
 const out = new Option("--out <path>", "write to this file, or for brat this folder");
+const given = choice("--given <layer>", "keep the input's triggers and their types", ["triggers"]);
 const json = new Option("--json", "print JSON");
 
 export const program = new Command("docevents").description(DESCRIPTION).version(VERSION);
@@ -46,7 +37,7 @@ program
   .addOption(model)
   .addOption(format)
   .addOption(out)
-  .addOption(choice("--given <layer>", "keep the input's triggers and their types", ["triggers"]))
+  .addOption(given)
   .option("--core", "give only the core events")
   .option("--min-score <p>", "leave out triggers and arguments that are less likely than this to be right", share)
   .addOption(workers)
@@ -64,16 +55,12 @@ program
   .requiredOption("--train <path>", "labelled documents")
   .option("--dev <path>", "labelled documents that choose the best checkpoint (default: a tenth of --train)")
   .requiredOption("--out <dir>", "a new or empty folder, or one to resume")
-  .addOption(
-    choice("--task <task>", "what to learn (default: all that the data has)", [
-      "all",
-      "mentions",
-      "spans",
-      "arguments",
-      "links",
-    ]),
+  .addOption(choice("--task <task>", "what to learn (default: all that the data has)", TASKS))
+  .addOption(choice("--system <name>", "one of the papers' systems", SYSTEM_NAMES).conflicts("task"))
+  .option(
+    "--backbone <name|dir>",
+    "a BERT, RoBERTa or BART checkpoint (default: FacebookAI/roberta-base; to generate, facebook/bart-base)",
   )
-  .option("--backbone <name|dir>", "a BERT- or RoBERTa-family checkpoint (default: FacebookAI/roberta-base)")
   .addOption(new Option("--from <name|dir>", "go on from this model").conflicts("backbone"))
   .addOption(choice("--method <method>", "adapters, or every weight (default: lora)", ["lora", "full"]))
   .option("--schema <file>", "event types, roles and templates as JSON, or PAIE's prompt CSV (default: from the data)")
@@ -95,12 +82,27 @@ program
   .addOption(new Option("--predictions <path>", "documents to score, matched by id").conflicts(["model", "given"]))
   .addOption(choice("--given <layer>", "score only with the gold triggers given", ["triggers"]))
   .option("--by-type", "add scores for each entity type and event type")
+  .option("--analysis", "add Arg-C by the number of events in a sentence, and the five classes of error")
   .addOption(json)
   .addOption(textColumn)
   .addOption(precision)
   .addOption(threads)
   .addOption(device)
   .action(async (flags) => (await import("./evaluate.js")).evaluateCommand(flags));
+
+program
+  .command("explain")
+  .description("write a page of the words that each argument drew on, and of the model's dependency bias")
+  .argument("[paths...]", PATHS)
+  .addOption(model)
+  .option("--out <path>", "write to this file (default: standard output)")
+  .addOption(given)
+  .option("--json", "give the figures as JSON in place of the page")
+  .addOption(textColumn)
+  .addOption(precision)
+  .addOption(threads)
+  .addOption(device)
+  .action(async (paths, flags) => (await import("./explain.js")).explainCommand(paths, flags));
 
 program
   .command("check")

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Document } from "../document/document.js";
 import { checkEvents, inferSchema, type Schema, schemaShape } from "../document/schema.js";
 import { at } from "../errors.js";
@@ -10,6 +11,7 @@ import type { RuntimeOptions } from "../tensor/program.js";
 import type { Progress } from "../training/loop.js";
 import { type SettingsInput, settingsShape } from "../training/settings.js";
 import { train } from "../training/train.js";
+import { validate } from "../validation.js";
 import { readInputs } from "./input.js";
 import { asClock, note, showDownload, showNote, status } from "./terminal.js";
 
@@ -23,7 +25,7 @@ interface Flags extends SettingsInput, RuntimeOptions {
   textColumn?: string;
 }
 
-function showProgress({ step, epoch, done, losses, tokensPerSecond, secondsLeft, dev }: Progress): void {
+export function showProgress({ step, epoch, done, losses, tokensPerSecond, secondsLeft, dev }: Progress): void {
   const listed = (values: Record<string, number>, digits: number): string =>
     Object.entries(values)
       .map(([name, value]) => `${name} ${value.toFixed(digits)}`)
@@ -44,6 +46,13 @@ async function paieSchema(path: string, documents: readonly Document[]): Promise
   return { ...inferred, eventTypes };
 }
 
+/** Only what the file states: a default filled in here would override its system's setting. */
+async function readSettings(path: string): Promise<SettingsInput> {
+  const stated = await readJson(path, z.looseObject({}));
+  at(path, () => validate(settingsShape, stated));
+  return stated;
+}
+
 export async function trainCommand(flags: Flags): Promise<void> {
   const { train: trainPath, dev: devPath, out, schema: schemaPath, settings: settingsPath, ...rest } = flags;
   const { storage, threads, device, textColumn, ...overrides } = rest;
@@ -59,7 +68,7 @@ export async function trainCommand(flags: Flags): Promise<void> {
   await train({
     train: documentsOf(training),
     dev: dev && documentsOf(dev),
-    settings: { ...(settingsPath && (await readJson(settingsPath, settingsShape))), ...overrides },
+    settings: { ...(settingsPath && (await readSettings(settingsPath))), ...overrides },
     ...{ out, schema, storage, threads, device },
     onDownload: showDownload,
     onProgress: showProgress,

@@ -3,6 +3,7 @@ import { mentionsOf } from "../document/document.js";
 import { eventTypeOf } from "../document/schema.js";
 import { indicesOf, type Range } from "../document/words.js";
 import { InputError } from "../errors.js";
+import { firstOfEachType } from "../models/baselines/core-only.js";
 import { chooseArguments, type FoundArgument, splitAtEntities } from "../models/deeia/decode.js";
 import { type Prompt, TIME_ROLE } from "../models/deeia/prompts.js";
 import type { TypedRange } from "../models/extractive/bio.js";
@@ -52,12 +53,13 @@ export async function analyse(
   passage: Passage,
   withTriggers?: Document,
 ): Promise<Analysis> {
-  const { schema, tagger, deeia, links } = config;
+  const { schema, backbone, tagger, deeia, links } = config;
   const given = withTriggers && givenTriggers(withTriggers, passage, config);
   if (given?.length && passage.words.length === 0)
     throw new InputError("the text has triggers but no words. Check the text.");
   const tagged = tagger && (await findSpans(runner, passage, tagger, schema, given ?? []));
-  const found: FoundTrigger[] = given ?? tagged?.triggers.map((span) => ({ ...span, arguments: [] })) ?? [];
+  const spans = tagged && (tagger.coreOnly ? firstOfEachType(tagged.triggers) : tagged.triggers);
+  const found: FoundTrigger[] = given ?? spans?.map((span) => ({ ...span, arguments: [] })) ?? [];
   for (const trigger of found) trigger.modality = tagged && modalityOf(tagged.traits, trigger);
   const triggers = describeMentions(passage, found);
   const entities = describeMentions(passage, tagged?.entities ?? []);
@@ -69,7 +71,7 @@ export async function analyse(
     trigger,
     prompt: prompts.get(schema.eventTypes[trigger.type].name) as Prompt,
   }));
-  const bySlots = deeia ? await findArguments(runner, passage, queries, deeia) : [];
+  const bySlots = deeia ? await findArguments(runner, passage, queries, { schema, backbone, config: deeia }) : [];
   const roleWeight = links?.roleWeight == null ? 0 : deeia ? links.roleWeight : 1;
   const byPairs = linker && roleWeight > 0 ? await linker.roles(triggers, entities, deeia?.contextSentences ?? 0) : [];
   const mentionAt = new Map(entities.flatMap((span) => indicesOf(span).map((word) => [word, span])));

@@ -3,7 +3,7 @@ import type { Argument, Document, Event, EventMention } from "../document/docume
 import { entityOf, eventsOf, type MentionCluster } from "../document/merge.js";
 import { eventTypeOf, type Schema } from "../document/schema.js";
 import { indicesOf, type Range } from "../document/words.js";
-import { type Calibration, scaled } from "../models/calibration.js";
+import { type Calibration, roundScore, scaled } from "../models/calibration.js";
 import { mostInformative } from "../models/extractive/mentions.js";
 import { phraseOf } from "../models/extractive/traits.js";
 import type { ModelConfig } from "../models/model.js";
@@ -25,11 +25,10 @@ function withinSchema(event: Event, schema: Schema): Event {
 export function assemble(
   analysis: Analysis,
   passage: Passage,
-  { schema, links, calibration }: ModelConfig,
+  { schema, tagger, links, calibration }: ModelConfig,
   minScore: number,
 ): Pick<Document, "entities" | "events"> {
-  const chance = (kind: keyof Calibration, score: number): number =>
-    Math.round(scaled(score, calibration?.[kind]) * 1000) / 1000;
+  const chance = (kind: keyof Calibration, score: number): number => roundScore(scaled(score, calibration?.[kind]));
   const isLikely = ({ score = 1 }: { score?: number }): boolean => score >= minScore;
   const phraseAt = (head: Range): Pick<Argument, "phrase"> => {
     const phrase = phraseOf(analysis.traits ?? {}, passage, head);
@@ -69,6 +68,7 @@ export function assemble(
     .toSorted((a, b) => (b.salience ?? 0) - (a.salience ?? 0))
     .map(
       ({ triggers, salience }, rank): MentionCluster => ({
+        ...(tagger?.coreOnly && { core: true }),
         ...(links &&
           salience !== undefined && {
             core: salience >= (rank === 0 ? links.leadThreshold : (links.coreThreshold ?? 1)),

@@ -1,7 +1,9 @@
 import { type Document, withLayers } from "../document/document.js";
+import { countErrors, type ErrorClass } from "../metrics/errors.js";
+import { type GroupScore, scoreByEventCount } from "../metrics/event-counts.js";
 import { METRICS, type MetricName, type Scores, score, scoreByType } from "../metrics/score.js";
 import { BASELINES } from "../models/baselines/rules.js";
-import { layersOf } from "../models/model.js";
+import { givesOnlyCore, layersOf } from "../models/model.js";
 import type { Extractor } from "./extractor.js";
 
 export interface Evaluation {
@@ -9,6 +11,9 @@ export interface Evaluation {
   /** Simple rules in place of the event links and the core flags. */
   baselines: Record<string, Scores>;
   byType?: Record<string, Scores>;
+  /** Arg-C by the number of gold triggers in a sentence, and the arguments' mistakes by class. */
+  byEventCount?: GroupScore[];
+  errors?: Record<ErrorClass, number>;
   /** Tokens sent through the backbone. */
   tokens?: number;
 }
@@ -24,14 +29,18 @@ export interface EvaluateOptions {
   /** Score only with the gold triggers given. */
   given?: "triggers";
   byType?: boolean;
+  /** Add `byEventCount` and `errors`. */
+  analysis?: boolean;
 }
 
 const ALL_METRICS = Object.keys(METRICS) as MetricName[];
+/** All that can be scored of a model that gives only core events. */
+export const CORE_ARGUMENT_METRICS = ["Coref", "Infor"] as const;
 
 export function evaluatePredictions(
   predicted: readonly Document[],
   gold: readonly Document[],
-  { byType }: EvaluateOptions = {},
+  { byType, analysis }: EvaluateOptions = {},
   names = ALL_METRICS,
 ): Evaluation {
   const scores = score(predicted, gold, names);
@@ -42,6 +51,8 @@ export function evaluatePredictions(
     scores,
     baselines: Object.fromEntries(baselines),
     ...(byType && { byType: scoreByType(predicted, gold, names) }),
+    ...(analysis &&
+      "Arg-C" in scores && { byEventCount: scoreByEventCount(predicted, gold), errors: countErrors(predicted, gold) }),
   };
 }
 
@@ -63,6 +74,14 @@ export async function evaluate(
     return { ...evaluatePredictions(predicted, gold, options, names), tokens: extractor.tokensRead - before };
   };
 
+  if (givesOnlyCore(extractor.config)) {
+    return {
+      rawText: await run(
+        CORE_ARGUMENT_METRICS.filter((name) => possible.includes(name)),
+        options.given,
+      ),
+    };
+  }
   const evaluations: Evaluations = {};
   const canTag = possible.includes("Tri-C") || possible.includes("Entity-C");
   if (!options.given && canTag) evaluations.rawText = await run(possible);

@@ -16,7 +16,7 @@ import type { RuntimeOptions } from "../tensor/program.js";
 import { validate } from "../validation.js";
 import { Extractor } from "./extractor.js";
 
-const BUNDLED = ["news", "news-base"];
+const BUNDLED = ["news", "news-base", "news-generative"];
 
 export interface LoadOptions<S extends SchemaInput = SchemaInput> extends RuntimeOptions, DownloadOptions {
   /** The backbone's matrix products. The default is int8 on the CPU, where it is about twice as fast, and fp32 on a GPU. */

@@ -1,4 +1,5 @@
 import type { EncoderConfig } from "../backbones/encoder.js";
+import { sumBy } from "../collections.js";
 import type { Model } from "../models/model.js";
 import type { Floats } from "../tensor/array.js";
 import { Parameters } from "../tensor/parameters.js";
@@ -36,7 +37,7 @@ export class Runner {
       program = compile<string>(build(p, this.backbone), this.options);
       this.programs.set(graph, program);
     }
-    this.tokens += feeds.ids?.data.length ?? 0;
+    this.tokens += sumBy(Object.entries(feeds), ([name, { data }]) => (/(^|_)ids$/.test(name) ? data.length : 0));
     return (await program).run(feeds);
   }
 

@@ -1,17 +1,22 @@
+import { groupBy } from "../collections.js";
 import { type Argument, type Document, type EventMention, mentionsOf, spanKey } from "../document/document.js";
 import { type Counts, compare } from "./counts.js";
 
 export const triggerKey = ({ trigger, type }: EventMention): string => `${spanKey(trigger)} ${type}`;
 
-/** One key for each argument. Mentions that share a trigger and a type are told apart by their order. */
+/** Each mention by a key of its own. Those that share a trigger and a type are told apart by their order. */
+export function keyedMentions(document: Document): Map<string, EventMention> {
+  return new Map(
+    [...groupBy(mentionsOf(document), triggerKey)].flatMap(([key, twins]) =>
+      twins.map((mention, repeat) => [`${key} ${repeat}`, mention] as const),
+    ),
+  );
+}
+
 function argumentKeys(document: Document, keyOf: (argument: Argument) => string): string[] {
-  const seen = new Map<string, number>();
-  return mentionsOf(document).flatMap((mention) => {
-    const key = triggerKey(mention);
-    const repeat = seen.get(key) ?? 0;
-    seen.set(key, repeat + 1);
-    return mention.arguments.map((argument) => `${key} ${repeat} ${keyOf(argument)}`);
-  });
+  return [...keyedMentions(document)].flatMap(([key, mention]) =>
+    mention.arguments.map((argument) => `${key} ${keyOf(argument)}`),
+  );
 }
 
 export function entityCounts(predicted: Document, gold: Document): Counts {

@@ -1,4 +1,4 @@
-import { type Document, type Layer, mentionsOf, withLayers } from "../document/document.js";
+import { type Document, type EventMention, type Layer, mentionsOf, withLayers } from "../document/document.js";
 import { entityTypesIn } from "../document/schema.js";
 import { seeded } from "../random.js";
 import { bCubed, type Clusters, ceafE, muc } from "./coreference.js";
@@ -69,11 +69,12 @@ export type Scores = Partial<Record<MetricName, Score>>;
 
 const RESAMPLES = 1000;
 
-function bootstrap(counts: readonly Counts[]): Score["interval"] {
+/** Where 95% of a statistic's values fall when the documents are drawn again with replacement. */
+export function bootstrap<T>(documents: readonly T[], statistic: (drawn: T[]) => number): Score["interval"] {
   const random = seeded(0);
-  const draw = (): Counts => counts[Math.floor(random() * counts.length)];
-  const scores = Float64Array.from({ length: RESAMPLES }, () => ratesOf(total(counts.map(draw))).f1).sort();
-  return [scores[0.025 * RESAMPLES], scores[0.975 * RESAMPLES - 1]];
+  const draw = (): T => documents[Math.floor(random() * documents.length)];
+  const values = Float64Array.from({ length: RESAMPLES }, () => statistic(documents.map(draw))).sort();
+  return [values[0.025 * RESAMPLES], values[0.975 * RESAMPLES - 1]];
 }
 
 /**
@@ -96,9 +97,16 @@ export function score(
       return hasLayers[index] || eventless ? count(predicted[index], document) : [];
     });
     const sum = total(counts);
-    scores[name] = { ...ratesOf(sum), interval: bootstrap(counts), ...sum };
+    scores[name] = { ...ratesOf(sum), interval: bootstrap(counts, (drawn) => ratesOf(total(drawn)).f1), ...sum };
   }
   return scores;
+}
+
+export function withMentions(document: Document, isKept: (mention: EventMention) => boolean): Document {
+  return {
+    ...document,
+    events: document.events.map((event) => ({ ...event, mentions: event.mentions.filter(isKept) })),
+  };
 }
 
 /** Entity-C for each entity type, and Tri-C and Arg-C for each event type, as far as `names` has them. */
@@ -112,14 +120,10 @@ export function scoreByType(
   const entityTypes = entityTypesIn(both);
   const eventTypes = both.flatMap(mentionsOf).map(({ type }) => type);
   const only = (wanted: string, document: Document): Document => ({
-    ...document,
+    ...withMentions(document, ({ type }) => type === wanted),
     entities: document.entities.map((entity) => ({
       ...entity,
       mentions: entity.mentions.filter(({ type = entity.type }) => type === wanted),
-    })),
-    events: document.events.map((event) => ({
-      ...event,
-      mentions: event.mentions.filter(({ type }) => type === wanted),
     })),
   });
   const scoresFor = (types: string[], metrics: MetricName[]): [string, Scores][] =>

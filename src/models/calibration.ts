@@ -40,3 +40,5 @@ export function fitScaling(outcomes: readonly { score: number; right: boolean }[
   }
   return { ...scaling, slope: Math.max(LEAST_SLOPE, scaling.slope) };
 }
+
+export const roundScore = (score: number): number => Math.round(score * 1000) / 1000;

@@ -8,6 +8,7 @@ import { calibrationShape } from "./calibration.js";
 import { deeiaConfigShape } from "./deeia/config.js";
 import { linksConfigShape } from "./extractive/links-config.js";
 import { taggerConfigShape } from "./extractive/tagger-config.js";
+import { generativeConfigShape } from "./generative/config.js";
 
 export const modelConfigShape = z
   .object({
@@ -16,6 +17,7 @@ export const modelConfigShape = z
     tagger: taggerConfigShape.optional(),
     deeia: deeiaConfigShape.optional(),
     links: linksConfigShape.optional(),
+    generative: generativeConfigShape.optional(),
     calibration: calibrationShape.optional(),
     /** Where the model came from: its backbone's name, and how and on what it was trained. */
     provenance: z.looseObject({ backbone: z.string(), stages: z.array(z.unknown()).optional() }),
@@ -38,8 +40,14 @@ export interface Model {
   tokenizer: WordTokenizer;
 }
 
+export function givesOnlyCore({ tagger, generative }: ModelConfig): boolean {
+  return Boolean(generative || tagger?.coreOnly);
+}
+
 /** The layers of a document that a model fills. */
-export function layersOf({ schema, tagger, deeia, links }: ModelConfig): Layer[] {
+export function layersOf(config: ModelConfig): Layer[] {
+  if (givesOnlyCore(config)) return ["arguments", "core"];
+  const { schema, tagger, deeia, links } = config;
   const fills: Record<Layer, unknown> = {
     entities: tagger && schema.entityTypes.length > 0,
     events: tagger,

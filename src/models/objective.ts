@@ -1,5 +1,5 @@
 import { groupBy, sumBy } from "../collections.js";
-import { type Document, mentionsOf } from "../document/document.js";
+import { type Document, statementsOf } from "../document/document.js";
 import { type Random, shuffled } from "../random.js";
 import type { Floats } from "../tensor/array.js";
 import type { Parameters } from "../tensor/parameters.js";
@@ -29,7 +29,7 @@ export function markUnknownRoles(examples: readonly Example[]): void {
   const rolesIn = (some: readonly Example[]): Set<string> =>
     new Set(
       some.flatMap(({ document }) =>
-        mentionsOf(document).flatMap((mention) => mention.arguments.map(({ role }) => role)),
+        statementsOf(document).flatMap((mention) => mention.arguments.map(({ role }) => role)),
       ),
     );
   const all = [...rolesIn(examples)];
@@ -62,15 +62,13 @@ export function batchByLength<Window extends { tokens: readonly unknown[] }>(
   batchTokens: number,
   random: Random,
   feedsOf: (group: Window[]) => Feeds,
+  lengthOf = (window: Window): number => window.tokens.length,
 ): Batch[] {
   const groups: Window[][] = [];
-  for (const window of shuffled(windows, random).sort((a, b) => a.tokens.length - b.tokens.length)) {
+  for (const window of shuffled(windows, random).sort((a, b) => lengthOf(a) - lengthOf(b))) {
     const last = groups.at(-1);
-    if (last && (last.length + 0.5) * window.tokens.length <= batchTokens) last.push(window);
+    if (last && (last.length + 0.5) * lengthOf(window) <= batchTokens) last.push(window);
     else groups.push([window]);
   }
-  return groups.map((group) => ({
-    tokens: sumBy(group, ({ tokens }) => tokens.length),
-    feeds: () => feedsOf(group),
-  }));
+  return groups.map((group) => ({ tokens: sumBy(group, lengthOf), feeds: () => feedsOf(group) }));
 }

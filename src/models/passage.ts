@@ -1,7 +1,7 @@
 import type { WordTokenizer } from "../backbones/tokenizer.js";
 import { type Span, spanOf } from "../document/document.js";
 import { splitSentences } from "../document/sentences.js";
-import { proseWords, type Range, wordRange } from "../document/words.js";
+import { proseWords, type Range, splitWords, wordRange } from "../document/words.js";
 
 /** A word as the backbone reads it. */
 export interface Pieces {
@@ -30,6 +30,11 @@ export function piecesOf(tokenizer: WordTokenizer, word: string): Pieces {
   const ids = tokenizer.ids(plainSpelling(word));
   const tag = /^\p{Lu}{2,}$/u.test(word) ? TAGS.capitals : /^\p{Lu}/u.test(word) ? TAGS.capitalised : TAGS.plain;
   return { ids: ids.length > 0 ? ids.slice(0, MAX_PIECES) : tokenizer.ids("_"), tag };
+}
+
+/** The words of a template or a question. */
+export function encodePhrase(tokenizer: WordTokenizer, phrase: string): (Pieces & { text: string })[] {
+  return splitWords(phrase).map(({ text }) => ({ ...piecesOf(tokenizer, text), text }));
 }
 
 /** A text cut into words, sentences and tokens, once, for all of the models. */

@@ -49,6 +49,7 @@ export async function readModel(stored: StoredModel, options: DownloadOptions = 
     return { config, weights, tokenizer };
   }
   const trained = await stored.weights();
-  const backbone = await loadBackbone(config.provenance.backbone, { ...options, layers: config.backbone.layers });
+  const { layers, decoderLayers } = config.backbone;
+  const backbone = await loadBackbone(config.provenance.backbone, { ...options, layers, decoder: !!decoderLayers });
   return { config, weights: new Map([...backbone.weights, ...trained]), tokenizer: backbone.tokenizer };
 }

@@ -28,7 +28,7 @@ export function linear(
   const matrix = p.get(matrixName, [width, inputWidth], initialize);
   const bias = p.get(`${name}.bias`, [width], filled(0));
   const rows = asRows(x);
-  p.linearInputs.set(matrixName, rows);
+  p.linearInputs.set(matrixName, x);
 
   let y: Tensor;
   if (matrix.dtype === "int8") {

@@ -1,3 +1,4 @@
+import { sumBy } from "../collections.js";
 import { floats } from "./array.js";
 import { broadcastShapes, type Dim, product, type Shape, ShapeError, sameShape, showShape } from "./shape.js";
 import { constant, Tensor } from "./tensor.js";
@@ -117,16 +118,14 @@ export function transpose(x: Tensor, order: readonly number[]): Tensor {
   return new Tensor("transpose", { order }, [x], shape);
 }
 
-export function concat(parts: readonly Tensor[], along: number): Tensor {
+/** Where the parts' lengths are known only at run time, `joined` names their sum. */
+export function concat(parts: readonly Tensor[], along: number, joined?: string): Tensor {
   const axis = axisOf(parts[0], along);
-  let length = 0;
-  for (const part of parts) {
-    const dim = part.shape[axis];
-    if (typeof dim !== "number" || !sameShape(part.shape.with(axis, 1), parts[0].shape.with(axis, 1))) {
-      throw new ShapeError(`cannot join ${parts.join(" and ")} along axis ${axis}`);
-    }
-    length += dim;
-  }
+  const fits = ({ shape }: Tensor): boolean =>
+    (joined !== undefined || typeof shape[axis] === "number") &&
+    sameShape(shape.with(axis, 1), parts[0].shape.with(axis, 1));
+  if (!parts.every(fits)) throw new ShapeError(`cannot join ${parts.join(" and ")} along axis ${axis}`);
+  const length = joined ?? sumBy(parts, ({ shape }) => Number(shape[axis]));
   return new Tensor("concat", { axis }, parts, parts[0].shape.with(axis, length));
 }
 

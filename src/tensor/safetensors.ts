@@ -50,25 +50,51 @@ export interface Safetensors {
   metadata: Record<string, string>;
 }
 
-/** Reads the arrays whose names pass `wanted`. Half-precision values become fp32; the rest are views of `file`. */
-export function decodeSafetensors(file: Uint8Array, wanted: (name: string) => boolean = () => true): Safetensors {
-  const bodyStart =
-    file.length < 8 ? Infinity : 8 + Number(new DataView(file.buffer, file.byteOffset).getBigUint64(0, true));
-  if (bodyStart > file.length) throw new InputError("not a safetensors file, or one cut short. Get a fresh copy.");
-  const { __metadata__: metadata = {}, ...entries } = decodeJson(file.subarray(8, bodyStart), headerShape);
-  const arrays: Weights = new Map();
-  for (const [name, { dtype, shape, data_offsets }] of Object.entries(entries)) {
-    if (!wanted(name)) continue;
-    const reader = READERS.get(dtype);
-    if (!reader) throw new InputError(`${name} is stored as ${dtype}. Save it as F32, F16 or BF16.`);
-    const [start, end] = data_offsets.map((offset) => bodyStart + offset);
-    if (end > file.length || end - start !== sizeOf(shape) * reader.bytes) {
-      throw new InputError(`${name} is cut short. Get a fresh copy of the file.`);
-    }
-    const stored = file.subarray(start, end);
-    const aligned = stored.byteOffset % reader.bytes === 0 ? stored : new Uint8Array(stored);
-    arrays.set(name, { shape, data: reader.read(aligned.buffer, aligned.byteOffset, sizeOf(shape)) });
-  }
+/** Where an array lies in its file, and how to read those bytes. */
+export interface Entry {
+  name: string;
+  start: number;
+  end: number;
+  decode(stored: Uint8Array): NdArray;
+}
+
+/** The length of the header, from a file's first 8 bytes. */
+export function headerLength(opening: Uint8Array, fileLength: number): number {
+  const length =
+    fileLength < 8 ? Infinity : 8 + Number(new DataView(opening.buffer, opening.byteOffset).getBigUint64(0, true));
+  if (length > fileLength) throw new InputError("not a safetensors file, or one cut short. Get a fresh copy.");
+  return length;
+}
+
+/** The metadata, and the entries whose names pass `wanted`. Half-precision values will become fp32. */
+export function decodeHeader(
+  header: Uint8Array,
+  fileLength: number,
+  wanted: (name: string) => boolean = () => true,
+): { entries: Entry[]; metadata: Safetensors["metadata"] } {
+  const { __metadata__: metadata = {}, ...stated } = decodeJson(header.subarray(8), headerShape);
+  const entries = Object.entries(stated)
+    .filter(([name]) => wanted(name))
+    .map(([name, { dtype, shape, data_offsets }]): Entry => {
+      const reader = READERS.get(dtype);
+      if (!reader) throw new InputError(`${name} is stored as ${dtype}. Save it as F32, F16 or BF16.`);
+      const [start, end] = data_offsets.map((offset) => header.length + offset);
+      if (end > fileLength || end - start !== sizeOf(shape) * reader.bytes) {
+        throw new InputError(`${name} is cut short. Get a fresh copy of the file.`);
+      }
+      const decode = (stored: Uint8Array): NdArray => {
+        const aligned = stored.byteOffset % reader.bytes === 0 ? stored : new Uint8Array(stored);
+        return { shape, data: reader.read(aligned.buffer, aligned.byteOffset, sizeOf(shape)) };
+      };
+      return { name, start, end, decode };
+    });
+  return { entries, metadata };
+}
+
+/** Reads the arrays whose names pass `wanted`. Where they can be, they are views of `file`. */
+export function decodeSafetensors(file: Uint8Array, wanted?: (name: string) => boolean): Safetensors {
+  const { entries, metadata } = decodeHeader(file.subarray(0, headerLength(file, file.length)), file.length, wanted);
+  const arrays = new Map(entries.map(({ name, start, end, decode }) => [name, decode(file.subarray(start, end))]));
   return { arrays, metadata };
 }
 
@@ -78,8 +104,8 @@ function dtypeOf(data: ArrayBufferView): string {
   return data instanceof Int32Array ? "I32" : "I8";
 }
 
-/** With `halve`, fp32 matrices are stored as fp16. Vectors are small, and scales need the range, so they stay. */
-export function encodeSafetensors({ arrays, metadata }: Safetensors, { halve = false } = {}): Buffer {
+/** A file's header, then each array's bytes. With `halve`, fp32 matrices become fp16; vectors are small and need the range. */
+export function safetensorsPieces({ arrays, metadata }: Safetensors, { halve = false } = {}): Uint8Array[] {
   const header: Record<string, unknown> = { __metadata__: metadata };
   const entries = [...arrays]
     .map(([name, { shape, data }]) => {
@@ -97,5 +123,9 @@ export function encodeSafetensors({ arrays, metadata }: Safetensors, { halve = f
   const head = Buffer.alloc(8 + Math.ceil(Buffer.byteLength(json) / 8) * 8, " ");
   head.writeBigUInt64LE(BigInt(head.length - 8));
   head.write(json, 8);
-  return Buffer.concat([head, ...entries.map(([, array]) => bytesOf(array))]);
+  return [head, ...entries.map(([, array]) => bytesOf(array))];
+}
+
+export function encodeSafetensors(...content: Parameters<typeof safetensorsPieces>): Buffer {
+  return Buffer.concat(safetensorsPieces(...content));
 }

@@ -11,7 +11,6 @@ const BETA1 = 0.9;
 const BETA2 = 0.99;
 const EPSILON = 1e-8;
 const WEIGHT_DECAY = 0.01;
-const MAX_NORM = 1;
 
 /** A gradient as runs of values, each with the offset of the weights that it belongs to. */
 function runsOf({ values, rows }: Gradient): Map<number, Float32Array> {
@@ -38,6 +37,7 @@ export class AdamW {
   constructor(
     private readonly weights: Weights,
     readonly state: Weights = new Map(),
+    private readonly maxNorm = 1,
   ) {}
 
   /** Returns the gradient's norm before clipping. If that is not finite, nothing is changed. */
@@ -47,7 +47,7 @@ export class AdamW {
     for (const ofWeight of runs) for (const run of ofWeight.values()) squares += sumOfSquares(run);
     const norm = Math.sqrt(squares);
     if (!Number.isFinite(norm)) return norm;
-    const clip = Math.min(1, MAX_NORM / norm);
+    const clip = Math.min(1, this.maxNorm / norm);
 
     gradients.forEach(({ name }, index) => {
       const { shape, data } = this.weights.get(name) as Floats;

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
+import { open, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { writeFile } from "atomically";
 import { z } from "zod";
-import { at } from "../errors.js";
-import { readBytes } from "../files.js";
+import { at, placed } from "../errors.js";
 import type { Weights } from "../tensor/array.js";
-import { decodeSafetensors, encodeSafetensors } from "../tensor/safetensors.js";
+import { decodeHeader, headerLength, type Safetensors, safetensorsPieces } from "../tensor/safetensors.js";
 import { parseJson, validate } from "../validation.js";
 
 export const CHECKPOINT_FILE = "checkpoint.safetensors";
@@ -36,7 +35,10 @@ export async function writeCheckpoint(folder: string, checkpoint: Checkpoint): P
   const arrays: Weights = new Map();
   for (const group of GROUPS) for (const [name, array] of checkpoint[group]) arrays.set(`${group}/${name}`, array);
   const metadata = { formatVersion: String(FORMAT_VERSION), position: JSON.stringify(checkpoint.position) };
-  await writeFile(join(folder, CHECKPOINT_FILE), encodeSafetensors({ arrays, metadata }));
+  const path = join(folder, CHECKPOINT_FILE);
+  const partial = `${path}.tmp-${process.pid}`;
+  await writeFile(partial, safetensorsPieces({ arrays, metadata }), { flush: true });
+  await rename(partial, path);
 }
 
 const metadataShape = z.object({
@@ -44,12 +46,29 @@ const metadataShape = z.object({
   position: z.string().transform(parseJson).pipe(positionShape),
 });
 
+/** An array at a time: fine-tuning a large backbone in full makes a file that no one buffer can hold. */
+async function readInPieces(path: string): Promise<Safetensors> {
+  const file = await open(path);
+  const read = async (start: number, end: number): Promise<Uint8Array> =>
+    (await file.read(new Uint8Array(end - start), { position: start })).buffer;
+  try {
+    const { size } = await file.stat();
+    const { entries, metadata } = decodeHeader(await read(0, headerLength(await read(0, 8), size)), size);
+    const arrays: Weights = new Map();
+    for (const { name, start, end, decode } of entries) arrays.set(name, decode(await read(start, end)));
+    return { arrays, metadata };
+  } catch (error) {
+    throw placed(path, error);
+  } finally {
+    await file.close();
+  }
+}
+
 export async function readCheckpoint(folder: string): Promise<Checkpoint | undefined> {
   const path = join(folder, CHECKPOINT_FILE);
   if (!existsSync(path)) return undefined;
-  const file = await readBytes(path);
+  const { arrays, metadata } = await readInPieces(path);
   return at(path, () => {
-    const { arrays, metadata } = decodeSafetensors(file);
     const [trained, best, optimizer] = GROUPS.map((group): Weights => {
       const members = [...arrays].filter(([name]) => name.startsWith(`${group}/`));
       return new Map(members.map(([name, array]) => [name.slice(group.length + 1), array]));

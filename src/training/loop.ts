@@ -8,7 +8,6 @@ import { AdamW } from "./adamw.js";
 import { type Position, readCheckpoint, writeCheckpoint } from "./checkpoint.js";
 import { compileStep, type Step } from "./step.js";
 
-const WARM_UP = 0.06;
 const CHECKPOINT_SECONDS = 60;
 
 export interface DevScore {
@@ -33,7 +32,10 @@ export interface LoopOptions extends RuntimeOptions {
   folder: string;
   seed: number;
   epochs?: number;
+  steps?: number;
   maxMinutes?: number;
+  warmUp: number;
+  maxGradientNorm: number;
   batchTokens: number;
   dropout: number;
   /** How many times dev is scored, at even steps through the schedule. */
@@ -46,8 +48,8 @@ export interface LoopOptions extends RuntimeOptions {
 }
 
 /** A linear warm-up, then a linear decay to zero. */
-function rateShare(done: number): number {
-  return Math.min(done / WARM_UP, (1 - done) / (1 - WARM_UP));
+function rateShare(done: number, warmUp: number): number {
+  return Math.min(done / warmUp, (1 - done) / (1 - warmUp));
 }
 
 /** Small data needs more passes, to get enough steps. */
@@ -62,15 +64,15 @@ function copyInto(weights: Weights, source: Weights): void {
 
 /**
  * Trains `weights` in place on interleaved batches of all objectives, and leaves them at their best on dev.
- * The schedule follows whichever runs out first, the epochs or the minutes. A checkpoint in `folder` is resumed.
+ * The schedule follows whichever runs out first, the epochs, the steps or the minutes. A checkpoint in `folder` is resumed.
  */
 export async function runLoop(
   objectives: readonly Objective[],
   weights: Weights,
   options: LoopOptions,
 ): Promise<Position> {
-  const { folder, seed, evaluations, maxMinutes = Infinity } = options;
-  const epochs = options.epochs ?? defaultEpochs(objectives, options.batchTokens);
+  const { folder, seed, evaluations, steps: maxSteps = Infinity, maxMinutes = Infinity } = options;
+  const epochs = options.epochs ?? (options.steps ? Infinity : defaultEpochs(objectives, options.batchTokens));
   const steps: Step[] = [];
   for (const [index, objective] of objectives.entries()) {
     steps.push(await compileStep(objective, weights, { ...options, random: seeded(seed, index) }));
@@ -79,7 +81,7 @@ export async function runLoop(
 
   const resumed = await readCheckpoint(folder);
   const position = resumed?.position ?? { step: 0, epoch: 0, batch: 0, seconds: 0, done: 0, history: [] };
-  const optimizer = new AdamW(weights, resumed?.optimizer);
+  const optimizer = new AdamW(weights, resumed?.optimizer, options.maxGradientNorm);
   let best: Weights = resumed?.best ?? new Map();
   if (resumed) copyInto(weights, resumed.trained);
 
@@ -106,18 +108,17 @@ export async function runLoop(
       ),
       random,
     );
-    const doneAfter = (count: number): number =>
-      Math.min(
-        1,
-        Math.max((position.epoch + count / Math.max(1, batches.length)) / epochs, elapsed() / 60 / maxMinutes),
-      );
+    const doneAfter = (more: number): number => {
+      const ofEpochs = (position.epoch + (position.batch + more) / Math.max(1, batches.length)) / epochs;
+      return Math.min(1, Math.max(ofEpochs, (position.step + more) / maxSteps, elapsed() / 60 / maxMinutes));
+    };
 
     for (const { batch, index } of batches.slice(position.batch)) {
       const began = elapsed();
       const noise = seeded(seed, position.step, 1);
       const { loss, gradients, reported } = await steps[index].run(batch.feeds(position.done, noise), noise);
       batch.observe?.(reported);
-      const share = rateShare(doneAfter(position.batch + 0.5));
+      const share = rateShare(doneAfter(0.5), options.warmUp);
       if (!Number.isFinite(loss + optimizer.step(gradients, (name) => share * options.peakRate(name)))) {
         throw new InputError(`the loss is no longer finite at step ${position.step}. Lower the learning rate.`);
       }
@@ -126,8 +127,9 @@ export async function runLoop(
       work.tokens += batch.tokens;
       work.seconds += elapsed() - began;
 
-      const done = doneAfter(++position.batch);
+      const done = doneAfter(1);
       const devIsDue = Math.floor(done * evaluations) > Math.floor(position.done * evaluations);
+      position.batch++;
       position.step++;
       position.done = done;
       const dev = devIsDue ? await scoreDev() : undefined;
@@ -143,7 +145,7 @@ export async function runLoop(
       });
       if (done >= 1) break;
     }
-    if (batches.length === 0) position.done = doneAfter(1);
+    if (batches.length === 0) position.done = Number.isFinite(epochs) ? doneAfter(1) : 1;
   }
 
   copyInto(weights, best);

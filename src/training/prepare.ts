@@ -1,13 +1,19 @@
 import { sumBy } from "../collections.js";
 import type { Layer } from "../document/document.js";
 import { InputError } from "../errors.js";
+import { argumentNetwork } from "../models/argument-networks.js";
+import { withCoreTriggers, withInformativeArguments } from "../models/baselines/core-only.js";
 import { type DeeiaConfig, deeiaConfigFor } from "../models/deeia/config.js";
-import { countUnreachable, deeiaObjective } from "../models/deeia/objective.js";
+import { argumentsObjective, countUnreachable } from "../models/deeia/objective.js";
 import { promptsFor } from "../models/deeia/prompts.js";
 import { linksConfigFor } from "../models/extractive/links-config.js";
 import { jointObjective, linksObjective, taggerObjective } from "../models/extractive/objectives.js";
 import { taggerConfigFor } from "../models/extractive/tagger-config.js";
 import { encodeSpans } from "../models/extractive/tagger-loss.js";
+import { generativeConfigFor } from "../models/generative/config.js";
+import { countUnwritable, generativeObjective } from "../models/generative/objective.js";
+import { leadTokens } from "../models/generative/parts.js";
+import { longestUnfinished, templatesFor } from "../models/generative/templates.js";
 import { layersOf, type Model, type ModelConfig } from "../models/model.js";
 import { type Example, markUnknownRoles, type Objective } from "../models/objective.js";
 import type { Settings } from "./settings.js";
@@ -19,19 +25,25 @@ export interface Plan {
   notes: string[];
 }
 
-type Head = "tagger" | "deeia" | "links";
-const HEADS_OF_TASK: Record<Settings["task"], Head[]> = {
+type Head = "tagger" | "deeia" | "links" | "generative";
+export const HEADS_OF_TASK: Record<Settings["task"], Head[]> = {
   all: ["tagger", "deeia", "links"],
   mentions: ["tagger", "deeia"],
   spans: ["tagger"],
   arguments: ["deeia"],
   links: ["links"],
+  extractive: ["tagger", "links"],
+  generative: ["generative"],
 };
 const LAYERS_OF_HEAD: Record<Head, Layer[]> = {
   tagger: ["events"],
   deeia: ["arguments"],
   links: ["entity-coreference", "event-coreference", "core"],
+  generative: ["core"],
 };
+
+const lacking = (layers: string): InputError =>
+  new InputError(`the training data has no labelled ${layers}. Give documents that have them.`);
 
 function checkRoom(needed: number, { backbone }: ModelConfig, remedy: string): void {
   if (needed > backbone.maxTokens) {
@@ -50,23 +62,51 @@ function planArguments(plan: Plan, examples: readonly Example[], deeia: DeeiaCon
   const promptTokens = Math.max(deeia.promptTokens, ...[...prompts.values()].map(({ tokens }) => tokens));
   const needed = deeia.contextTokens + promptTokens + 2 * deeia.eventsPerWindow + 3;
   checkRoom(needed, plan.config, "Shorten the longest template, or lower deeia.contextTokens");
-  plan.objectives.push(deeiaObjective(examples, backbone, deeia, prompts));
+  plan.objectives.push(
+    argumentsObjective(examples, argumentNetwork({ schema, backbone, config: deeia }), deeia, prompts),
+  );
   const lost = countUnreachable(examples, deeia, prompts);
   if (lost > 0)
     plan.notes.push(`${lost} arguments lie outside their event's window or beyond its slots, and are not learned`);
 }
 
+function planGeneration(given: readonly Example[], start: Model, settings: Settings): Plan {
+  const { schema, backbone, provenance } = start.config;
+  if (!backbone.decoderLayers) {
+    throw new InputError(`${settings.from ?? settings.backbone} has no decoder. To generate, give a BART checkpoint.`);
+  }
+  const examples = given.filter(({ document }) => document.annotated?.includes("core"));
+  markUnknownRoles(examples);
+  const config = { ...generativeConfigFor(backbone, examples), ...start.config.generative, ...settings.generative };
+  const setup = { backbone, config, templates: templatesFor(schema, start.tokenizer) };
+  checkRoom(config.partTokens + leadTokens(config) + 3, start.config, "Lower generative.partTokens");
+  checkRoom(2 * longestUnfinished(setup.templates, config), start.config, "Shorten the longest template");
+  const lost = countUnwritable(examples, setup);
+  return {
+    config: { schema, backbone, generative: config, provenance },
+    objectives: [generativeObjective(examples, setup)],
+    notes:
+      lost > 0
+        ? [`${lost} arguments are not in the part of the text that introduces their event, and are not learned`]
+        : [],
+  };
+}
+
 /** Trains the task's heads as far as the data has their layers. */
-export function planTraining(examples: readonly Example[], start: Model, settings: Settings): Plan {
+export function planTraining(given: readonly Example[], start: Model, settings: Settings): Plan {
+  const coreOnly = settings.tagger.coreOnly ?? start.config.tagger?.coreOnly;
+  const examples = coreOnly ? withCoreTriggers(given) : given;
+  if (coreOnly && examples.length === 0) throw lacking("core");
   const layers = new Set(examples.flatMap(({ document }) => document.annotated ?? []));
   const heads = HEADS_OF_TASK[settings.task].filter((head) => LAYERS_OF_HEAD[head].some((layer) => layers.has(layer)));
-  if (heads.length === 0) {
-    const wanted = LAYERS_OF_HEAD[HEADS_OF_TASK[settings.task][0]].join(" or ");
-    throw new InputError(`the training data has no labelled ${wanted}. Give documents that have them.`);
-  }
+  if (heads.length === 0) throw lacking(LAYERS_OF_HEAD[HEADS_OF_TASK[settings.task][0]].join(" or "));
+  if (heads.includes("generative")) return planGeneration(given, start, settings);
+  if (start.config.generative) throw new InputError(`${settings.from} is generative. Go on with --task generative.`);
 
   const { schema, backbone } = start.config;
-  const withArguments = examples.filter(({ document }) => document.annotated?.includes("arguments"));
+  const withArguments = coreOnly
+    ? withInformativeArguments(given)
+    : examples.filter(({ document }) => document.annotated?.includes("arguments"));
   const configure = <H extends Head>(head: H, fresh: () => NonNullable<ModelConfig[H]>): ModelConfig[H] => {
     // What the starting model has set stands. A layer that it lacked is added if the data has it.
     const earlier = Object.entries(start.config[head] ?? {}).filter(([, value]) => value !== null);

@@ -1,7 +1,7 @@
 import { loadBackbone } from "../backbones/checkpoint.js";
 import type { DownloadOptions } from "../backbones/hub.js";
 import { withFp32Backbone } from "../backbones/quantize.js";
-import { type Document, mentionsOf } from "../document/document.js";
+import { type Document, statementsOf } from "../document/document.js";
 import { checkEvents, entityTypesIn, inferSchema, type Schema } from "../document/schema.js";
 import { at } from "../errors.js";
 import { findModel } from "../extractor/load.js";
@@ -12,7 +12,7 @@ import type { Settings } from "./settings.js";
 function eventsFit(schema: Schema, documents: readonly Document[]): boolean {
   const roles = new Map(schema.eventTypes.map(({ name, roles }) => [name, roles]));
   return documents
-    .flatMap(mentionsOf)
+    .flatMap(statementsOf)
     .every(
       (mention) =>
         roles.has(mention.type) && mention.arguments.every(({ role }) => roles.get(mention.type)?.includes(role)),
@@ -27,7 +27,7 @@ function schemaFor(given: Schema | undefined, train: readonly Document[], dev: r
 
 /**
  * The model that training starts from, in fp32: a bare backbone, or an earlier model. That keeps its schema if the
- * data fits it. If not, it keeps its backbone and DEEIA's weights, which read any schema's prompts.
+ * data fits it. If not, it keeps its backbone and the weights that read any schema's templates.
  */
 export async function startingModel(
   settings: Settings,
@@ -38,7 +38,9 @@ export async function startingModel(
 ): Promise<Model> {
   const schema = schemaFor(given, train, dev);
   if (!settings.from) {
-    const { config, ...backbone } = await loadBackbone(settings.backbone, { ...options, layers: settings.layers });
+    const { layers, task, deeia } = settings;
+    const decoder = task === "generative" || deeia.network === "paie";
+    const { config, ...backbone } = await loadBackbone(settings.backbone, { ...options, layers, decoder });
     return { ...backbone, config: { schema, backbone: config, provenance: { backbone: settings.backbone } } };
   }
 
@@ -52,6 +54,7 @@ export async function startingModel(
     const { eventTypes } = given ?? own;
     return { ...earlier, weights, config: { ...earlier.config, schema: { ...own, eventTypes } } };
   }
-  for (const name of weights.keys()) if (/^(tagger|links)\./.test(name)) weights.delete(name);
+  for (const name of weights.keys())
+    if (/^(tagger|links|deeia\.roles)\.|^generative\.choices/.test(name)) weights.delete(name);
   return { ...earlier, weights, config: { schema, backbone, provenance } };
 }

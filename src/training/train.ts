@@ -7,7 +7,7 @@ import { type DocumentInput, parseDocument } from "../document/parse.js";
 import { schemaShape } from "../document/schema.js";
 import type { SchemaInput } from "../document/typed.js";
 import { at, InputError } from "../errors.js";
-import { evaluate } from "../extractor/evaluate.js";
+import { CORE_ARGUMENT_METRICS, evaluate } from "../extractor/evaluate.js";
 import { Extractor } from "../extractor/extractor.js";
 import { Runner } from "../extractor/runner.js";
 import { findSpans } from "../extractor/tagging.js";
@@ -15,7 +15,7 @@ import { fingerprint } from "../hashes.js";
 import { goldSpans } from "../models/extractive/gold.js";
 import { taggerConfigFor } from "../models/extractive/tagger-config.js";
 import { cutTaggerWindows } from "../models/extractive/windows.js";
-import type { Model } from "../models/model.js";
+import { givesOnlyCore, type Model } from "../models/model.js";
 import type { Example } from "../models/objective.js";
 import { Passage } from "../models/passage.js";
 import { saveModel } from "../models/store.js";
@@ -27,9 +27,9 @@ import { validate } from "../validation.js";
 import { calibrateScores } from "./calibrate-scores.js";
 import { holdOut } from "./hold-out.js";
 import { type DevScore, type Progress, runLoop } from "./loop.js";
-import { planTraining } from "./prepare.js";
+import { HEADS_OF_TASK, planTraining } from "./prepare.js";
 import { checkFolder, claimFolder } from "./run-folder.js";
-import { type Settings, type SettingsInput, settingsShape } from "./settings.js";
+import { resolveSettings, type Settings, type SettingsInput } from "./settings.js";
 import { startingModel } from "./start.js";
 
 const CALIBRATION_WINDOWS = 12;
@@ -52,10 +52,11 @@ export interface TrainOptions extends RuntimeOptions, DownloadOptions {
 /** The checkpoint is chosen by the mean of these F1 scores, as far as the model and the data have them. */
 async function scoreDev(extractor: Extractor, dev: readonly Document[]): Promise<DevScore> {
   const { rawText, goldTriggers } = await evaluate(extractor, dev);
+  const fromText = givesOnlyCore(extractor.config)
+    ? CORE_ARGUMENT_METRICS
+    : (["Entity-C", "Tri-C", "DocTri", "DocArg", "Entity B3"] as const);
   const scores = [
-    ...(["Entity-C", "Tri-C", "DocTri", "DocArg", "Entity B3"] as const).map(
-      (name) => [name, rawText?.scores[name]] as const,
-    ),
+    ...fromText.map((name) => [name, rawText?.scores[name]] as const),
     ...(["Arg-C", "Event B3", "Core"] as const).map((name) => [name, goldTriggers?.scores[name]] as const),
   ].flatMap(([name, score]) => (score ? [[name, score.f1] as const] : []));
   return { score: sumBy(scores, ([, f1]) => f1 / scores.length), details: Object.fromEntries(scores) };
@@ -98,7 +99,7 @@ async function tagExamples(model: Model, examples: readonly Example[], runtime: 
 export async function train(options: TrainOptions): Promise<void> {
   const { out, threads, device, storage = "int8" } = options;
   const runtime = { threads, device };
-  const settings = validate(settingsShape, options.settings ?? {});
+  const settings = resolveSettings(options.settings ?? {});
   const schema = options.schema && validate(schemaShape, options.schema);
   const [given, givenDev] = (["train", "dev"] as const).map((split) =>
     withLayers(
@@ -129,7 +130,7 @@ export async function train(options: TrainOptions): Promise<void> {
   }));
   await readyBackbone(start, examples, settings, runtime);
   const working = frozen && usesInt8(runtime) ? withInt8Backbone(weights) : weights;
-  const hasLinks = settings.task === "links" || settings.task === "all";
+  const hasLinks = HEADS_OF_TASK[settings.task].includes("links");
   const toTag = examples.filter(({ document }) => hasLinks || !document.annotated?.includes("entities"));
   await tagExamples({ ...start, weights: working }, toTag, runtime);
   const { config, objectives, notes } = planTraining(examples, start, settings);
@@ -151,7 +152,7 @@ export async function train(options: TrainOptions): Promise<void> {
     scoreDev: dev.length > 0 ? () => scoreDev(extractor, dev) : undefined,
     onProgress: options.onProgress,
   });
-  const calibration = await calibrateScores(extractor, dev);
+  const calibration = givesOnlyCore(config) ? undefined : await calibrateScores(extractor, dev);
   await extractor.release();
 
   for (const [name, array] of working) if (isTrained(name)) weights.set(name, array);

@@ -7,10 +7,16 @@ import { escapeMarkup } from "../markup.js";
 const bundle = (name: string): string => readFileSync(new URL(`../../dist/bundles/${name}`, import.meta.url), "utf8");
 const allow = (content: string): string => `'sha256-${createHash("sha256").update(content).digest("base64")}'`;
 
-/** One file with its script and style inside. Its policy lets nothing else run or load. */
-function page(title: string, body: string, scriptName: string, connect: string): string {
-  const [script, style] = [bundle(scriptName), bundle("viewer.css")];
-  const policy = `default-src 'none'; script-src ${allow(script)}; style-src ${allow(style)}; connect-src ${connect}`;
+/** One file with its style and any script inside. Its policy lets nothing else run or load. */
+export function page(
+  title: string,
+  body: string,
+  { styleName = "viewer.css", scriptName = "", connect = "'none'" },
+): string {
+  const [script, style] = [scriptName && bundle(scriptName), bundle(styleName)];
+  const scripts = script ? allow(script) : "'none'";
+  const policy = `default-src 'none'; script-src ${scripts}; style-src ${allow(style)}; connect-src ${connect}`;
+  const viewer = `<div id="viewer"><noscript>This page needs JavaScript.</noscript></div>\n<script>${script}</script>`;
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -22,8 +28,7 @@ function page(title: string, body: string, scriptName: string, connect: string):
 </head>
 <body>
 ${body}
-<div id="viewer"><noscript>This page needs JavaScript.</noscript></div>
-<script>${script}</script>
+${script && viewer}
 </body>
 </html>
 `;
@@ -34,7 +39,9 @@ export function viewerPage(documents: readonly Document[]): string {
   // With no "<" in it, the data cannot close its element.
   const data = JSON.stringify(documents).replaceAll("<", "\\u003c");
   const title = `Events in ${documents.length === 1 ? documents[0].id : `${documents.length} documents`}`;
-  return page(title, `<script type="application/json" id="documents">${data}</script>`, "saved-page.js", "'none'");
+  return page(title, `<script type="application/json" id="documents">${data}</script>`, {
+    scriptName: "saved-page.js",
+  });
 }
 
 /** The server's page: a box for text above the same viewer. */
@@ -44,5 +51,5 @@ export function pastePage(needsToken: boolean): string {
 <textarea name="text" rows="7" aria-label="Text" placeholder="Paste a news story" required></textarea>
 ${token}<button>Find events</button><output></output>
 </form>`;
-  return page("docevents", form, "server-page.js", "'self'");
+  return page("docevents", form, { scriptName: "server-page.js", connect: "'self'" });
 }

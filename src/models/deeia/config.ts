@@ -11,13 +11,27 @@ export const MARKER_PAIRS = 30;
 /** The loss tries every assignment of a role's arguments to its slots: 120 at most, for five. */
 export const MAX_SLOTS = 5;
 
-export const deeiaConfigShape = z.strictObject({
+export const DEPENDENCIES = ["intra", "inter"] as const;
+
+export const deeiaSettingsShape = z.strictObject({
+  /** DEEIA, or a baseline in its place. */
+  network: z.enum(["deeia", "paie", "tabeae", "qa", "seq"]),
   /** The backbone's lowest layers, which take the dependency bias. The rest are the decoder. */
   encoderLayers: size,
   /** Slots are read from the same pass as the text, or from a second, prompt-only pass with cross-attention. */
   decoder: z.enum(["shared", "cross"]),
   /** The weight of the dependency bias (Eq. 3); 0 turns it off. */
   gamma: z.number().nonnegative(),
+  /** The kinds of dependency that get a bias, and whether the decoder takes it too (DEEIA_B). */
+  dependencies: z.array(z.enum(DEPENDENCIES)).min(1),
+  guidedDecoder: z.boolean(),
+  /** Whether a prompt begins with its type (Eq. 2), and whether events of one type each get their own (DEEIA_M). */
+  typeLabels: z.boolean(),
+  promptPerEvent: z.boolean(),
+  /** Beyond the paper: a slot also knows its trigger's vector, and each word's distance from the trigger. */
+  triggerCues: z.boolean(),
+  /** Beyond the paper: events of different sentences share a window. */
+  acrossSentences: z.boolean(),
   /** Event-specific information aggregation (Eq. 6). */
   aggregation: z.boolean(),
   /** d1 and d2 of Algorithm 1. */
@@ -29,12 +43,27 @@ export const deeiaConfigShape = z.strictObject({
   maxSpanWords: size,
   /** The least score of an argument. */
   threshold: z.number().min(0).max(1),
+});
+
+/** The full model: none of the baselines and variants. */
+const WHOLE = {
+  network: "deeia" as const,
+  dependencies: [...DEPENDENCIES],
+  guidedDecoder: false,
+  typeLabels: true,
+  promptPerEvent: false,
+  triggerCues: true,
+  acrossSentences: true,
+};
+
+const storedShape = deeiaSettingsShape.extend({
   /** Whether every prompt ends in one more slot, for the event's time. */
   time: z.boolean().default(false),
   /** For each event type of the schema, for each of its roles, how many arguments it can take. */
   slots: z.array(z.array(size.max(MAX_SLOTS))),
 });
-export type DeeiaConfig = z.infer<typeof deeiaConfigShape>;
+export const deeiaConfigShape = z.preprocess((stored: object) => ({ ...WHOLE, ...stored }), storedShape);
+export type DeeiaConfig = z.infer<typeof storedShape>;
 
 function slotCounts(schema: Schema, documents: readonly Document[]): number[][] {
   const mentions = documents.flatMap(mentionsOf);
@@ -63,6 +92,7 @@ export function deeiaConfigFor(schema: Schema, backbone: EncoderConfig, examples
   const contextSentences = distances[Math.floor(0.97 * distances.length)] ?? 0;
   const room = backbone.maxTokens;
   return {
+    ...WHOLE,
     encoderLayers: Math.max(1, Math.min(backbone.layers - 1, Math.round((backbone.layers * 17) / 24))),
     decoder: "shared",
     gamma: 0.1,

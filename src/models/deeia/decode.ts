@@ -1,8 +1,8 @@
 import { groupBy, sumBy } from "../../collections.js";
 import type { Range } from "../../document/words.js";
 import type { Floats } from "../../tensor/array.js";
-import type { DeeiaConfig } from "./config.js";
-import type { Layout } from "./layout.js";
+import type { Layout } from "./marking.js";
+import type { SpanScores } from "./selectors.js";
 import type { Query } from "./windows.js";
 
 export interface FoundArgument extends Range {
@@ -28,19 +28,17 @@ function bestSpan(
   return { ...best, score: Math.exp(best.score / 2) };
 }
 
-/** Each slot's vote, for each event of one window. */
-export function decodeSlots<Q extends Query>(
-  layout: Layout<Q>,
-  { start, end }: { start: Floats; end: Floats },
-  { maxSpanWords }: DeeiaConfig,
-): Map<Q, FoundArgument[]> {
+export interface Vote extends FoundArgument {
+  query: Query;
+}
+
+/** Each slot's vote, in one window. */
+export function decodeSlots(layout: Layout, { start, end }: SpanScores<Floats>, maxSpanWords: number): Vote[] {
   const width = layout.answers.length;
-  const votes = new Map(layout.queries.map((query): [Q, FoundArgument[]] => [query, []]));
-  layout.slots.forEach(({ query, role }, slot) => {
+  return layout.slots.map(({ query, role }, slot) => {
     const [starts, ends] = [start, end].map(({ data }) => data.subarray(slot * width, (slot + 1) * width));
-    votes.get(query)?.push({ role, ...bestSpan(layout.words, starts, ends, maxSpanWords) });
+    return { query, role, ...bestSpan(layout.words, starts, ends, maxSpanWords) };
   });
-  return votes;
 }
 
 /**

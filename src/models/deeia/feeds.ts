@@ -1,9 +1,10 @@
-import { longest, MASKED, tokenFeeds } from "../../backbones/token-batch.js";
+import { longest, MASKED } from "../../backbones/token-batch.js";
 import type { Range } from "../../document/words.js";
 import { floats, ints } from "../../tensor/array.js";
 import type { Feeds } from "../../tensor/program.js";
 import type { Passage } from "../passage.js";
-import type { Layout } from "./layout.js";
+import type { DeeiaLayout } from "./layout.js";
+import { poolingOf, selectorFeeds } from "./selectors.js";
 
 const WORD_STEPS = [1, 2, 3, 4, 6, 9, 13, 19, 28];
 const SENTENCE_STEPS = 3;
@@ -24,12 +25,12 @@ function distanceClass({ sentenceOf }: Passage, trigger: Range, word: number): n
 }
 
 /** Section 3.2.1: which pairs of linked tokens are of one event, and which of two. Triggers have no link to triggers. */
-function dependencyFeeds(layouts: readonly Layout[], linked: number): Feeds {
+function dependencyFeeds(layouts: readonly DeeiaLayout[], linked: number): Feeds {
   const [intra, inter] = [0, 1].map(() => floats([layouts.length, 1, linked, linked]));
   const promptMask = floats([layouts.length, 1, 1, linked], MASKED);
   layouts.forEach(({ links }, window) => {
     links.forEach((from, row) => {
-      if (!from.isPrompt) return;
+      if (!from.promptWord) return;
       promptMask.data[window * linked + row] = 0;
       const [prompt] = from.prompts;
       links.forEach((to, column) => {
@@ -43,28 +44,20 @@ function dependencyFeeds(layouts: readonly Layout[], linked: number): Feeds {
 }
 
 /** The inputs of `deeia` for a batch of windows. */
-export function deeiaFeeds(layouts: readonly Layout[]): Feeds {
-  const batch = layouts.length;
-  const [tokens, linked, slots, answers] = (["tokens", "links", "slots", "answers"] as const).map((part) =>
+export function deeiaFeeds(layouts: readonly DeeiaLayout[]): Feeds {
+  const [linked, slots, answers] = (["links", "slots", "answers"] as const).map((part) =>
     longest(layouts.map((layout) => layout[part])),
   );
-  const [rolePooling, triggerPooling] = [0, 1].map(() => floats([batch, slots, linked]));
-  const [firstRows, lastRows] = [0, 1].map(() => ints([batch, answers]));
-  const answerMask = floats([batch, 1, answers], MASKED);
-  const ranks = ints([batch, slots]);
-  const distances = ints([batch, slots, answers]);
-
+  const [rolePooling, triggerPooling] = (["roleRows", "triggerRows"] as const).map((rows) =>
+    poolingOf(
+      layouts.map((layout) => layout.slots.map((slot) => slot[rows])),
+      linked,
+    ),
+  );
+  const distances = ints([layouts.length, slots, answers]);
   layouts.forEach((layout, window) => {
-    layout.answers.forEach(({ first, last }, answer) => {
-      firstRows.data[window * answers + answer] = window * tokens + first;
-      lastRows.data[window * answers + answer] = window * tokens + last;
-      answerMask.data[window * answers + answer] = 0;
-    });
-    layout.slots.forEach(({ query, rank, roleRows, triggerRows }, index) => {
+    layout.slots.forEach(({ query }, index) => {
       const slot = window * slots + index;
-      ranks.data[slot] = rank;
-      for (const row of roleRows) rolePooling.data[slot * linked + row] = 1 / roleRows.length;
-      for (const row of triggerRows) triggerPooling.data[slot * linked + row] = 1 / triggerRows.length;
       distances.data[slot * answers] = slot * DISTANCES;
       layout.words.forEach((word, place) => {
         const distance = distanceClass(layout.passage, query.trigger, word);
@@ -72,9 +65,5 @@ export function deeiaFeeds(layouts: readonly Layout[]): Feeds {
       });
     });
   });
-  return {
-    ...tokenFeeds(layouts.map((layout) => layout.tokens)),
-    ...dependencyFeeds(layouts, linked),
-    ...{ rolePooling, triggerPooling, ranks, distances, firstRows, lastRows, answerMask },
-  };
+  return { ...selectorFeeds(layouts), ...dependencyFeeds(layouts, linked), rolePooling, triggerPooling, distances };
 }

@@ -1,24 +1,18 @@
 import { longest } from "../../backbones/token-batch.js";
 import { sumBy } from "../../collections.js";
-import type { Range } from "../../document/words.js";
 import { floats, ints } from "../../tensor/array.js";
 import { add, max, mul, pick, sum } from "../../tensor/operators.js";
 import type { Feeds } from "../../tensor/program.js";
 import { input, type Tensor } from "../../tensor/tensor.js";
-import type { Layout } from "./layout.js";
+import type { Layout } from "./marking.js";
+import type { SpanScores } from "./selectors.js";
 import type { Query } from "./windows.js";
-
-export interface LabelledQuery extends Query {
-  arguments: (Range & { role: string })[];
-  /** Roles that its data set does not label: their slots learn nothing from it. */
-  unknown?: ReadonlySet<string>;
-}
 
 /**
  * Eq. 10. A role has few slots, so every assignment of its gold spans to them is fed in, and the graph keeps the
  * likeliest. That is the Hungarian algorithm's answer without a second run.
  */
-export function matchingLoss({ start, end }: { start: Tensor; end: Tensor }): Tensor {
+export function matchingLoss({ start, end }: SpanScores): Tensor {
   const shape = ["roles", "assignments", "ranks"];
   const likelihoods = add(pick(start, input("starts", shape, "int32")), pick(end, input("ends", shape, "int32")));
   const ofAssignments = sum(mul(likelihoods, input("slotWeights", ["roles", 1, "ranks"])), [2]);
@@ -40,15 +34,15 @@ function assignments(answers: readonly Answer[], slots: number): Answer[][] {
 }
 
 /** A role's gold spans that the window holds, as far as the role has slots for them. */
-export function reachableAnswers({ words }: Layout, query: LabelledQuery, role: string, slots: number): Answer[] {
-  const answers = query.arguments
+export function reachableAnswers(words: readonly number[], query: Query, role: string, slots: number): Answer[] {
+  const answers = (query.arguments ?? [])
     .filter((argument) => argument.role === role)
     .map(({ start, end }): Answer => [words.indexOf(start) + 1, words.indexOf(end - 1) + 1])
     .filter(([first, last]) => first > 0 && last > 0);
   return [...new Map(answers.map((answer) => [String(answer), answer])).values()].slice(0, slots);
 }
 
-export function matchingFeeds(layouts: readonly Layout<LabelledQuery>[]): Feeds {
+export function matchingFeeds(layouts: readonly Layout[]): Feeds {
   const slotCount = longest(layouts.map(({ slots }) => slots));
   const answerCount = longest(layouts.map(({ answers }) => answers));
   const events = sumBy(layouts, ({ queries }) => queries.length);
@@ -56,7 +50,7 @@ export function matchingFeeds(layouts: readonly Layout<LabelledQuery>[]): Feeds 
     layout.slots.flatMap(({ query, role, rank }, index) => {
       if (rank > 0 || query.unknown?.has(role)) return [];
       const slots = layout.slots.filter((slot) => slot.query === query && slot.role === role).length;
-      const options = assignments(reachableAnswers(layout, query, role, slots), slots);
+      const options = assignments(reachableAnswers(layout.words, query, role, slots), slots);
       return { firstSlot: window * slotCount + index, options };
     }),
   );

@@ -1,13 +1,11 @@
-import type { EncoderConfig } from "../../backbones/encoder.js";
+import { sumBy } from "../../collections.js";
 import { mentionsOf } from "../../document/document.js";
 import { batchByLength, type Example, type Objective } from "../objective.js";
 import type { DeeiaConfig } from "./config.js";
-import { deeia } from "./deeia.js";
-import { deeiaFeeds } from "./feeds.js";
-import { type Layout, layOut } from "./layout.js";
-import { type LabelledQuery, matchingFeeds, matchingLoss, reachableAnswers } from "./matching.js";
+import { reachableAnswers } from "./matching.js";
+import type { ArgumentNetwork } from "./network.js";
 import { type Prompt, TIME_ROLE } from "./prompts.js";
-import { cutWindows } from "./windows.js";
+import { cutWindows, type Query } from "./windows.js";
 
 /** The share of events that a pass leaves unmarked, as a tagger would miss some. */
 const HIDDEN_SHARE = 0.05;
@@ -15,7 +13,7 @@ const HIDDEN_SHARE = 0.05;
 function queriesOf(
   { document, passage, unknownRoles = [] }: Example,
   prompts: ReadonlyMap<string, Prompt>,
-): LabelledQuery[] {
+): Required<Query>[] {
   const unknown = new Set(document.annotated?.includes("time") ? unknownRoles : [...unknownRoles, TIME_ROLE]);
   return mentionsOf(document)
     .map(({ type, trigger, time, arguments: given }) => ({
@@ -38,37 +36,40 @@ export function countUnreachable(
 ): number {
   let count = 0;
   for (const example of examples) {
-    for (const window of cutWindows(example.passage, queriesOf(example, prompts), config)) {
-      const layout = layOut(example.passage, window);
-      for (const query of window.queries) {
-        const reached = query.prompt.roles.flatMap(({ name, slots }) => reachableAnswers(layout, query, name, slots));
-        count += query.arguments.length - reached.length;
+    const queries = queriesOf(example, prompts);
+    count += sumBy(queries, (query) => query.arguments.length);
+    for (const { queries: ofWindow, words } of cutWindows(example.passage, queries, config)) {
+      for (const query of ofWindow) {
+        count -= sumBy(query.prompt.roles, ({ name, slots }) => reachableAnswers(words, query, name, slots).length);
       }
     }
   }
   return count;
 }
 
-export function deeiaObjective(
+export function argumentsObjective(
   examples: readonly Example[],
-  backbone: EncoderConfig,
+  network: ArgumentNetwork,
   config: DeeiaConfig,
   prompts: ReadonlyMap<string, Prompt>,
 ): Objective {
   return {
     name: "arguments",
-    loss: (p) => matchingLoss(deeia(p, backbone, config, true)),
+    loss: (p) => network.loss(network.score(p, true)),
     batches(random, batchTokens) {
-      const layouts = examples.flatMap((example): Layout<LabelledQuery>[] => {
+      const layouts = examples.flatMap((example) => {
         const queries = queriesOf(example, prompts).filter(() => random() >= HIDDEN_SHARE);
         const eventsPerWindow = Math.ceil(config.eventsPerWindow * (0.3 + 0.7 * random()));
         const windows = cutWindows(example.passage, queries, { ...config, eventsPerWindow });
-        return windows.map((window) => layOut(example.passage, window));
+        return windows.flatMap((window) => network.layOut(example.passage, window));
       });
-      return batchByLength(layouts, batchTokens, random, (group) => ({
-        ...deeiaFeeds(group),
-        ...matchingFeeds(group),
-      }));
+      return batchByLength(
+        layouts,
+        batchTokens,
+        random,
+        (group) => ({ ...network.feeds(group), ...network.lossFeeds(group) }),
+        ({ tokens, prompt = [] }) => tokens.length + prompt.length,
+      );
     },
   };
 }

@@ -2,21 +2,22 @@ import type { WordTokenizer } from "../../backbones/tokenizer.js";
 import { sumBy } from "../../collections.js";
 import { type EventType, type Schema, templateParts } from "../../document/schema.js";
 import { shortType } from "../../document/type-names.js";
-import { splitWords } from "../../document/words.js";
-import { type Pieces, piecesOf } from "../passage.js";
+import { encodePhrase, type Pieces } from "../passage.js";
 import type { DeeiaConfig } from "./config.js";
 
 /** The role of the slot for an event's time. No template can name it, since it has a brace. */
 export const TIME_ROLE = "{time}";
 
 export interface PromptWord extends Pieces {
+  /** Absent from a marker. */
+  text?: string;
   /** Set on the words that name a role: they are its slot. */
   role?: string;
 }
 
 /** One event type's part of the multi-event prompt (Eq. 2). */
 export interface Prompt {
-  label: Pieces[];
+  label: PromptWord[];
   template: PromptWord[];
   /** Its length, markers included. */
   tokens: number;
@@ -24,7 +25,7 @@ export interface Prompt {
 }
 
 /** "ExplosiveDevice" and "explosive_device" both become "explosive device". */
-function inWords(name: string): string {
+export function inWords(name: string): string {
   const spaced = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replace(/[_.:-]+/g, " ");
   return spaced.trim().toLowerCase() || name;
 }
@@ -41,7 +42,7 @@ function promptFor(
   tokenizer: WordTokenizer,
 ): Prompt {
   const encode = (text: string, role?: string): PromptWord[] =>
-    splitWords(text).map((word) => ({ ...piecesOf(tokenizer, word.text), role }));
+    encodePhrase(tokenizer, text).map((word) => ({ ...word, role }));
   const label = encode(typeLabel(name));
   const words = [
     ...templateParts(template).flatMap((part, index) => (index % 2 === 0 ? encode(part) : encode(inWords(part), part))),

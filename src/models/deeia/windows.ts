@@ -1,4 +1,4 @@
-import { sumBy } from "../../collections.js";
+import { groupBy, sumBy } from "../../collections.js";
 import { indicesOf, type Range } from "../../document/words.js";
 import type { Passage } from "../passage.js";
 import type { DeeiaConfig } from "./config.js";
@@ -8,23 +8,30 @@ import type { Prompt } from "./prompts.js";
 export interface Query {
   trigger: Range;
   prompt: Prompt;
+  /** In training, its gold arguments, and the roles that its data set does not label: they learn nothing from it. */
+  arguments?: (Range & { role: string })[];
+  unknown?: ReadonlySet<string>;
 }
 
 /** The events of one pass, and the indices of the words that it reads. */
-export interface Window<Q extends Query = Query> {
-  queries: Q[];
+export interface Window {
+  queries: Query[];
   words: number[];
 }
 
-type Limits = Pick<DeeiaConfig, "contextTokens" | "promptTokens" | "eventsPerWindow" | "contextSentences">;
+/** The events that each of a window's prompts stands for. */
+export function byPrompt(queries: readonly Query[], { promptPerEvent }: DeeiaConfig): Query[][] {
+  return [...groupBy(queries, (query) => (promptPerEvent ? query : query.prompt)).values()];
+}
 
 /** The trigger's sentence and its neighbours; where they are too long, as much of them as fits around the trigger. */
-function contextOf(passage: Passage, trigger: Range, { contextSentences, contextTokens }: Limits): Range {
+function contextOf(passage: Passage, trigger: Range, { contextSentences, contextTokens }: DeeiaConfig): Range {
   const { sentences, sentenceOf } = passage;
   const { start: lowest } = sentences[Math.max(0, sentenceOf[trigger.start] - contextSentences)];
   const { end: highest } = sentences[Math.min(sentences.length - 1, sentenceOf[trigger.end - 1] + contextSentences)];
-  let start = trigger.start;
-  let end = start + 1;
+  // Growing from the whole sentence gives all of its events one context.
+  const own = sentences[sentenceOf[trigger.start]];
+  let { start, end } = passage.tokenCount(own) <= contextTokens ? own : { ...trigger, end: trigger.start + 1 };
   for (let grown = true; grown; ) {
     const before = end - start;
     if (end < highest && passage.tokenCount({ start, end: end + 1 }) <= contextTokens) end++;
@@ -35,10 +42,10 @@ function contextOf(passage: Passage, trigger: Range, { contextSentences, context
 }
 
 /** Events with the same context, which go into a window together if they can. */
-function groupByContext<Q extends Query>(passage: Passage, queries: readonly Q[], limits: Limits): Window<Q>[] {
-  const groups = new Map<string, Window<Q>>();
+function groupByContext(passage: Passage, queries: readonly Query[], config: DeeiaConfig): Window[] {
+  const groups = new Map<string, Window>();
   for (const query of queries.toSorted((a, b) => a.trigger.start - b.trigger.start)) {
-    const context = contextOf(passage, query.trigger, limits);
+    const context = contextOf(passage, query.trigger, config);
     const key = `${context.start}-${context.end}`;
     const group = groups.get(key) ?? { queries: [], words: indicesOf(context) };
     group.queries.push(query);
@@ -51,17 +58,15 @@ function groupByContext<Q extends Query>(passage: Passage, queries: readonly Q[]
  * Dynamic windows (Algorithm 1). Text is packed up to d1 tokens, leaving out sentences that no event needs. Where the
  * prompts of one context pass d2 tokens, that context is read again with the rest, so every event is in one window.
  */
-export function cutWindows<Q extends Query>(passage: Passage, queries: readonly Q[], limits: Limits): Window<Q>[] {
-  const fits = (window: Window<Q>): boolean => {
-    const prompts = [...new Set(window.queries.map(({ prompt }) => prompt))];
-    return (
-      window.queries.length <= limits.eventsPerWindow &&
-      sumBy(prompts, ({ tokens }) => tokens) <= limits.promptTokens &&
-      sumBy(window.words, (word) => passage.pieces[word].ids.length) <= limits.contextTokens
-    );
-  };
-  const pack = (parts: readonly Window<Q>[]): Window<Q>[] => {
-    const packed: Window<Q>[] = [];
+export function cutWindows(passage: Passage, queries: readonly Query[], config: DeeiaConfig): Window[] {
+  const sentenceOf = ({ trigger }: Query): number => passage.sentenceOf[trigger.start];
+  const fits = ({ queries, words }: Window): boolean =>
+    queries.length <= config.eventsPerWindow &&
+    (config.acrossSentences || queries.every((query) => sentenceOf(query) === sentenceOf(queries[0]))) &&
+    sumBy(byPrompt(queries, config), ([{ prompt }]) => prompt.tokens) <= config.promptTokens &&
+    sumBy(words, (word) => passage.pieces[word].ids.length) <= config.contextTokens;
+  const pack = (parts: readonly Window[]): Window[] => {
+    const packed: Window[] = [];
     for (const part of parts) {
       const last = packed.at(-1);
       const joined = last && {
@@ -73,6 +78,6 @@ export function cutWindows<Q extends Query>(passage: Passage, queries: readonly 
     }
     return packed;
   };
-  const contexts = groupByContext(passage, queries, limits);
+  const contexts = groupByContext(passage, queries, config);
   return pack(contexts.flatMap(({ queries, words }) => pack(queries.map((query) => ({ queries: [query], words })))));
 }

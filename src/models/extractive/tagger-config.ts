@@ -13,6 +13,8 @@ export const taggerConfigShape = z.strictObject({
   /** Whether it also tells each trigger's modality, and how far an argument's phrase reaches. */
   modality: z.boolean().default(false),
   phrases: z.boolean().default(false),
+  /** Whether it tags only the triggers of core events, as the Seq and QA baselines do. */
+  coreOnly: z.boolean().optional(),
 });
 export type TaggerConfig = z.infer<typeof taggerConfigShape>;
 

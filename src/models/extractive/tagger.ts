@@ -31,14 +31,18 @@ export function encodeWords(p: Parameters, backbone: EncoderConfig, padded: bool
 }
 
 /** The log probability of each typed BIO label: [words, labels]. */
+export function tagWords(p: Parameters, name: string, words: Tensor, types: number): Tensor {
+  const labels = labelCount(types);
+  // Most words are outside any span. Starting from that spares the backbone a first lurch towards it.
+  const prior = floats([labels]);
+  prior.data[0] = Math.log(labels) + 2;
+  return logSoftmax(add(linear(p, name, words, labels, uniform(0.02)), constant(prior)));
+}
+
 export function tag(p: Parameters, schema: Schema, words: Tensor): Record<SpanKind, Tensor> {
-  const [triggers, entities] = SPAN_KINDS.map((kind) => {
-    const labels = labelCount(typesOf(schema, kind).length);
-    // Most words are outside any span. Starting from that spares the backbone a first lurch towards it.
-    const prior = floats([labels]);
-    prior.data[0] = Math.log(labels) + 2;
-    return logSoftmax(add(linear(p, `tagger.${kind}`, words, labels, uniform(0.02)), constant(prior)));
-  });
+  const [triggers, entities] = SPAN_KINDS.map((kind) =>
+    tagWords(p, `tagger.${kind}`, words, typesOf(schema, kind).length),
+  );
   return { triggers, entities };
 }
 

@@ -88,7 +88,7 @@ export function cutTaggerWindows(
   );
 }
 
-export function taggerFeeds(windows: readonly TaggerWindow[]): Feeds {
+export function taggerFeeds(windows: readonly Pick<TaggerWindow, "tokens" | "rows">[]): Feeds {
   const sequences = windows.map(({ tokens }) => tokens);
   const length = longest(sequences);
   const data = Int32Array.from(windows.flatMap(({ rows }, window) => rows.map((row) => window * length + row)));

@@ -1,0 +1,94 @@
+import { decodeNext, memoryCache, ownCacheFeeds } from "../backbones/cached-decoder.js";
+import { decoderFeeds } from "../backbones/decoder.js";
+import { encode } from "../backbones/encoder.js";
+import { tokenInputs } from "../backbones/token-batch.js";
+import type { Event } from "../document/document.js";
+import { roundScore } from "../models/calibration.js";
+import { cutBlocks } from "../models/extractive/windows.js";
+import { decide, mergeRepeats } from "../models/generative/decode.js";
+import {
+  type GenerativeSetup,
+  OUTPUT,
+  optionKeys,
+  outputTokens,
+  partFeeds,
+  scoreOptions,
+} from "../models/generative/generative.js";
+import { leadOf, partOver } from "../models/generative/parts.js";
+import { allOptions, Writer, type WrittenEvent } from "../models/generative/writer.js";
+import type { Passage, Pieces } from "../models/passage.js";
+import { ints } from "../tensor/array.js";
+import type { Feeds } from "../tensor/program.js";
+import { input } from "../tensor/tensor.js";
+import type { Runner } from "./runner.js";
+
+/** The decoder runs only where there is a choice of tokens, and then reads all that was written since its last run. */
+async function writePart(runner: Runner, writer: Writer, setup: GenerativeSetup): Promise<WrittenEvent[]> {
+  const { backbone, config, templates } = setup;
+  const encoded = await runner.run("encoder", partFeeds([writer]), (p) => {
+    const memory = encode(p, backbone, tokenInputs(false));
+    return { ...memoryCache(p, backbone, memory), keys: optionKeys(p, backbone, templates, memory) };
+  });
+
+  let lastRun: Feeds | undefined;
+  let cached = 0;
+  async function nextLogits(): Promise<Float32Array> {
+    const tokens = outputTokens(writer.written, cached);
+    const choiceRows = ints([1, 1]);
+    choiceRows.data[0] = tokens.length - 1;
+    const feeds = { ...encoded, ...ownCacheFeeds(backbone, lastRun), ...decoderFeeds([tokens], OUTPUT), choiceRows };
+    const results = await runner.run("decoder", feeds, (p) => {
+      const { hidden, cache } = decodeNext(p, backbone, OUTPUT);
+      const keys = input("keys", ["batch", "options", encoded.keys.shape[2]]);
+      return { ...cache, logits: scoreOptions(p, backbone, hidden, keys) };
+    });
+    [lastRun, cached] = [results, writer.written.length];
+    return results.logits.data;
+  }
+
+  const writing = writer.events(config.maxEvents);
+  let step = writing.next();
+  while (!step.done) {
+    const options = allOptions(step.value);
+    const isForced =
+      step.value.kind !== "argument" && new Set(options.map((option) => writer.optionIds[option])).size === 1;
+    step = writing.next(
+      isForced
+        ? { option: options[0], probability: 1 }
+        : decide(step.value, await nextLogits(), writer.optionIds, config),
+    );
+  }
+  return step.value;
+}
+
+/** A passage's core events, by salience. Every part of it is read. */
+export async function generateEvents(
+  runner: Runner,
+  passage: Passage,
+  setup: GenerativeSetup,
+  minScore: number,
+): Promise<Event[]> {
+  const { backbone, config, templates } = setup;
+  const written: WrittenEvent[] = [];
+  let lead: Pieces[] | undefined;
+  for (const words of cutBlocks(passage, config.partTokens)) {
+    const part = partOver(passage, words, lead);
+    const events = await writePart(runner, new Writer(templates, part, config, backbone.maxTokens), setup);
+    if (events.length > 0) lead = leadOf(part, config);
+    written.push(...events);
+  }
+  const isLikely = ({ score }: { score: number }): boolean => roundScore(score) >= minScore;
+  return mergeRepeats(written, passage)
+    .filter(isLikely)
+    .sort((a, b) => b.score - a.score)
+    .map((event, index) => ({
+      id: `v${index + 1}`,
+      type: event.type,
+      core: true,
+      salience: roundScore(event.score),
+      arguments: event.arguments
+        .filter(isLikely)
+        .map(({ role, score, ...range }) => ({ role, ...passage.spanOf(range), score: roundScore(score) })),
+      mentions: [],
+    }));
+}

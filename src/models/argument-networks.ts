@@ -1,0 +1,26 @@
+import { paie } from "./baselines/paie.js";
+import { questionAnswering } from "./baselines/qa.js";
+import { sequenceLabelling } from "./baselines/seq.js";
+import { tabEae } from "./baselines/tabeae.js";
+import type { DeeiaConfig } from "./deeia/config.js";
+import { deeia } from "./deeia/deeia.js";
+import { deeiaFeeds } from "./deeia/feeds.js";
+import { layOut } from "./deeia/layout.js";
+import { type ArgumentNetwork, type NetworkSetup, withSlots } from "./deeia/network.js";
+
+const NETWORKS: Record<DeeiaConfig["network"], (setup: NetworkSetup) => ArgumentNetwork> = {
+  deeia: ({ backbone, config }) =>
+    withSlots(config, {
+      layOut: (passage, window) => [layOut(passage, window, config)],
+      feeds: deeiaFeeds,
+      score: (p, padded) => deeia(p, backbone, config, padded),
+    }),
+  paie,
+  tabeae: tabEae,
+  qa: questionAnswering,
+  seq: sequenceLabelling,
+};
+
+export function argumentNetwork(setup: NetworkSetup): ArgumentNetwork {
+  return NETWORKS[setup.config.network](setup);
+}

@@ -1,0 +1,43 @@
+import { z } from "zod";
+import type { EncoderConfig } from "../../backbones/encoder.js";
+import { groupBy } from "../../collections.js";
+import type { Example } from "../objective.js";
+
+const size = z.number().int().positive();
+const share = z.number().min(0).max(1);
+
+export const generativeConfigShape = z.strictObject({
+  /** The text is read in parts of whole sentences, up to this many tokens each. */
+  partTokens: size.min(48),
+  /** The most that is written for one part: events, arguments in a role, and tokens in an argument. */
+  maxEvents: size,
+  maxArguments: size,
+  maxArgumentTokens: size,
+  /** The least probability that one more event follows, and that a given argument does. */
+  eventThreshold: share,
+  threshold: share,
+  /** In training, the core events are followed by up to this many others, as more practice with the templates. */
+  otherEvents: z.number().int().nonnegative(),
+});
+export type GenerativeConfig = z.infer<typeof generativeConfigShape>;
+
+const LONGEST_ARGUMENT = 32;
+
+/** The limits are those of the training data. */
+export function generativeConfigFor(backbone: EncoderConfig, examples: readonly Example[]): GenerativeConfig {
+  const most = (counts: readonly number[]): number => counts.reduce((a, b) => Math.max(a, b), 1);
+  const core = examples.map(({ document }) => document.events.filter((event) => event.core));
+  const fillers = core.flat().flatMap((event) => [...groupBy(event.arguments, ({ role }) => role).values()]);
+  const lengths = examples.flatMap(({ passage }, index) =>
+    core[index].flatMap((event) => event.arguments.map((span) => passage.tokenCount(passage.rangeOf(span)))),
+  );
+  return {
+    partTokens: Math.min(400, Math.floor(backbone.maxTokens / 2)),
+    maxEvents: most(core.map(({ length }) => length)),
+    maxArguments: most(fillers.map(({ length }) => length)),
+    maxArgumentTokens: Math.min(LONGEST_ARGUMENT, most(lengths)),
+    eventThreshold: 0.5,
+    threshold: 0.25,
+    otherEvents: 3,
+  };
+}

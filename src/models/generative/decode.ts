@@ -1,0 +1,47 @@
+import { groupBy, maxBy, sumBy } from "../../collections.js";
+import type { Passage } from "../passage.js";
+import type { GenerativeConfig } from "./config.js";
+import { allOptions, type Choice, type Decision, type WrittenArgument, type WrittenEvent } from "./writer.js";
+
+/** The likeliest token, at its likeliest place. An event or an argument begins if it passes its threshold. */
+export function decide(
+  choice: Choice,
+  logits: Float32Array,
+  optionIds: readonly number[],
+  { eventThreshold, threshold }: GenerativeConfig,
+): Decision {
+  const { kind, options, stop } = choice;
+  const peak = Math.max(...allOptions(choice).map((option) => logits[option]));
+  const weightOf = (option: number): number => Math.exp(logits[option] - peak);
+  const total = sumBy(allOptions(choice), weightOf);
+  const tokens = [...groupBy(options, (option) => optionIds[option]).values()].map((places) => ({
+    option: maxBy(places, weightOf),
+    probability: sumBy(places, weightOf) / total,
+  }));
+  const best = maxBy(tokens, ({ probability }) => probability);
+  if (stop === undefined) return best;
+  const stopping = { option: stop, probability: weightOf(stop) / total };
+  if (kind === "event") return 1 - stopping.probability >= eventThreshold ? best : stopping;
+  return best.probability >= (kind === "argument" ? threshold : stopping.probability) ? best : stopping;
+}
+
+/** States each event once. Two of a type are one unless some role has different words in each. */
+export function mergeRepeats(events: readonly WrittenEvent[], passage: Passage): WrittenEvent[] {
+  const keyOf = (argument: WrittenArgument): string =>
+    `${argument.role} ${passage.spanOf(argument).text.toLowerCase()}`;
+  const merged: WrittenEvent[] = [];
+  for (const event of events) {
+    const keys = event.arguments.map(keyOf);
+    const agrees = ({ type, arguments: earlier }: WrittenEvent): boolean =>
+      type === event.type &&
+      event.arguments.every(({ role }) => {
+        const rivals = earlier.filter((argument) => argument.role === role);
+        return rivals.length === 0 || rivals.some((argument) => keys.includes(keyOf(argument)));
+      });
+    const twin = merged.find(agrees);
+    const known = new Set(twin?.arguments.map(keyOf));
+    if (twin) twin.arguments.push(...event.arguments.filter((argument) => !known.has(keyOf(argument))));
+    else merged.push({ ...event, arguments: [...event.arguments] });
+  }
+  return merged;
+}

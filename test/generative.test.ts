@@ -1,0 +1,140 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { loadBackbone } from "../src/backbones/checkpoint.js";
+import { parseDocument } from "../src/document/parse.js";
+import { schemaShape } from "../src/document/schema.js";
+import { evaluate, formatDocuments, loadExtractor } from "../src/index.js";
+import { decide, mergeRepeats } from "../src/models/generative/decode.js";
+import { teach } from "../src/models/generative/lessons.js";
+import { partOver } from "../src/models/generative/parts.js";
+import { templatesFor } from "../src/models/generative/templates.js";
+import { allOptions, Writer } from "../src/models/generative/writer.js";
+import { Passage } from "../src/models/passage.js";
+import { train } from "../src/training/index.js";
+import { scratchFolder, TINY_BART, TINY_BERT } from "./helpers.js";
+import { LINKED_STORIES, STORIES } from "./stories.js";
+
+const scratch = scratchFolder();
+const { tokenizer, config: backbone } = await loadBackbone(TINY_BART);
+const schema = schemaShape.parse({
+  eventTypes: [
+    { name: "Attack", template: "{Attacker} attacked in {Place}" },
+    { name: "Attack.Unspecified", roles: [] },
+    { name: "Arrest", roles: ["Detainee"] },
+  ],
+});
+const templates = templatesFor(schema, tokenizer);
+const config = { maxEvents: 9, maxArguments: 9, maxArgumentTokens: 12, eventThreshold: 0.5, threshold: 0.25 };
+const writerOver = (passage) =>
+  new Writer(templates, partOver(passage, { start: 0, end: passage.words.length }), config, backbone.maxTokens);
+
+describe("the grammar", () => {
+  test("any choices give events of the schema, with whole words of the text, within the decoder's positions", () => {
+    const word = fc.constantFrom("bomb", "Kano", "the", ";", "]", ".", "\n\n", "Zyxwvutsrqponmlkjihgfedcba", "東");
+    const picks = fc.array(fc.nat(), { minLength: 50, maxLength: 50 });
+    fc.assert(
+      fc.property(fc.array(word, { minLength: 1, maxLength: 12 }), picks, (words, picked) => {
+        const passage = new Passage(`Start ${words.join(" ")}`, tokenizer);
+        const writer = writerOver(passage);
+        const writing = writer.events(config.maxEvents);
+        let step = writing.next();
+        for (let turn = 0; !step.done; turn++) {
+          const options = allOptions(step.value);
+          step = writing.next({ option: options[picked[turn % 50] % options.length], probability: 1 });
+        }
+        expect(writer.written.length).toBeLessThanOrEqual(backbone.maxTokens);
+        for (const { type, arguments: given } of step.value) {
+          for (const { role, start, end } of given) {
+            expect(schema.eventTypes.find(({ name }) => name === type).roles).toContain(role);
+            const ids = passage.pieces.slice(start, end).flatMap((pieces) => pieces.ids);
+            expect(`,${writer.written},`).toContain(`,${[...ids, templates.endOfArgument]},`);
+          }
+        }
+      }),
+    );
+  });
+
+  test("a gold event is written as its filled template, with each argument by its name", () => {
+    const document = parseDocument(LINKED_STORIES[0], "");
+    const passage = new Passage(document.text, tokenizer);
+    const writer = writerOver(passage);
+    teach(writer, { document, passage }, document.events.slice(1), 1);
+    const ids = (text) => text.split(" ").flatMap((word) => tokenizer.ids(word));
+    const mark = (text) => tokenizer.ids(text).at(-1);
+    expect(writer.written.slice(2, -1)).toEqual([
+      ...[...ids("arrest"), mark(":"), ...ids("detainee [ mechanic"), mark(";"), mark("]"), ...ids(".")],
+    ]);
+  });
+
+  test("types whose names read the same get labels of their own", () => {
+    expect(String(templates.types[0].label)).not.toBe(String(templates.types[1].label));
+  });
+});
+
+test("a token's places add up, and an argument needs only its threshold", () => {
+  const logits = Float32Array.from([0.2, 0.15, 0.25, 0.4], Math.log);
+  const choose = (kind) => decide({ kind, options: [0, 1, 2], stop: 3 }, logits, [7, 7, 8, 9], config);
+  expect(choose("argument")).toEqual({ option: 0, probability: expect.closeTo(0.35) });
+  expect(choose("span").option).toBe(3);
+  expect(choose("event").option).toBe(0);
+});
+
+test("an event that is written twice is stated once, and one in another place stays apart", () => {
+  const passage = new Passage("Kano rebels Kano Jos", tokenizer);
+  const at = (role, start) => ({ role, start, end: start + 1 });
+  const attacks = [[at("Place", 0)], [at("Attacker", 1), at("Place", 2)], [at("Place", 3)]];
+  const merged = mergeRepeats(
+    attacks.map((given) => ({ type: "Attack", arguments: given })),
+    passage,
+  );
+  expect(merged.map((event) => event.arguments)).toEqual([[at("Place", 0), at("Attacker", 1)], [at("Place", 3)]]);
+});
+
+describe("a trained model", async () => {
+  const quiet = { ...STORIES[3], text: `${STORIES[3].text} `.repeat(6) };
+  // The second story has no triggers, as this model's own output has none.
+  const [first, second] = LINKED_STORIES.map((story) => parseDocument(story, ""));
+  const stories = [first, { ...second, events: second.events.map((event) => ({ ...event, mentions: [] })) }, quiet];
+  const settings = { system: "generative", backbone: TINY_BART, learningRate: 0.01, epochs: 250, dropout: 0 };
+  await train({
+    train: stories,
+    out: scratch("model"),
+    settings: { ...settings, generative: { partTokens: 48 } },
+    threads: 1,
+  });
+  const extractor = await loadExtractor(scratch("model"), { threads: 1 });
+
+  test("overfits, and gives core events with no triggers", async () => {
+    const { events, entities } = await extractor.extract(second.text);
+    expect(entities).toEqual([]);
+    expect(events).toEqual([
+      {
+        ...{ id: "v1", type: "Arrest", core: true, salience: expect.closeTo(1, 1), mentions: [] },
+        arguments: [{ role: "Detainee", start: 14, end: 26, text: "Musa Danjuma", score: expect.closeTo(1, 1) }],
+      },
+    ]);
+    const { rawText, goldTriggers } = await evaluate(extractor, [first, second]);
+    expect([rawText.scores.Coref.f1, rawText.scores.Infor.f1, goldTriggers]).toEqual([100, 100, undefined]);
+  });
+
+  test("finds an event far beyond the backbone's last position", async () => {
+    const text = `${quiet.text.repeat(20)}\n\n${second.text}`;
+    const { events } = await extractor.extract(text);
+    expect(events.flatMap((event) => event.arguments)).toContainEqual(
+      expect.objectContaining({ role: "Detainee", start: text.indexOf("Musa") }),
+    );
+    expect((await extractor.extract(" ")).events).toEqual([]);
+  });
+
+  test("its events reach a spreadsheet, and a format that needs triggers says what it loses", async () => {
+    const document = await extractor.extract(second.text);
+    expect(formatDocuments([document], "csv").content).toContain("Musa Danjuma");
+    expect(String(formatDocuments([document], "brat").losses)).toContain("events without triggers");
+  });
+
+  test("refuses given triggers, and a backbone with no decoder", async () => {
+    await expect(extractor.extract(first, { given: "triggers" })).rejects.toThrow("takes no triggers");
+    const settings = { task: "generative", backbone: TINY_BERT };
+    await expect(train({ train: stories, out: scratch("bert"), settings })).rejects.toThrow("give a BART checkpoint");
+  });
+});

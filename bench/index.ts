@@ -1,12 +1,20 @@
 // npm run bench -- DATA_FOLDER [SECTION...]    docs/speed.md says what the folder holds and what each section measures.
 import { availableParallelism, cpus } from "node:os";
 import { engine } from "./engine.js";
+import { generation } from "./generation.js";
 import { interfaces } from "./interfaces.js";
 import { paper } from "./paper.js";
 import { scale } from "./scale.js";
 import { training } from "./training.js";
 
-const SECTIONS: Record<string, (data: string) => Promise<void>> = { training, paper, engine, interfaces, scale };
+const SECTIONS: Record<string, (data: string) => Promise<void>> = {
+  training,
+  paper,
+  engine,
+  interfaces,
+  scale,
+  generation,
+};
 
 const [data, ...wanted] = process.argv.slice(2);
 if (!data || wanted.some((name) => !(name in SECTIONS))) {

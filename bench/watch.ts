@@ -17,9 +17,9 @@ export async function watch(work: () => Promise<unknown>): Promise<{ passes: Pas
   const passes: Pass[] = [];
   const { run } = Runner.prototype;
   Runner.prototype.run = async function (this: Runner, graph, feeds, build) {
-    const started = performance.now();
+    const [started, before] = [performance.now(), this.tokens];
     const outputs = await run.call(this, graph, feeds, build);
-    passes.push({ graph, tokens: feeds.ids?.data.length ?? 0, seconds: (performance.now() - started) / 1000 });
+    passes.push({ graph, tokens: this.tokens - before, seconds: (performance.now() - started) / 1000 });
     return outputs;
   } as typeof run;
   const seconds = await timed(work);

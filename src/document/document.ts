@@ -99,10 +99,17 @@ export function mentionsOf({ events }: Pick<Document, "events">): EventMention[]
   return events.flatMap(({ mentions }) => mentions);
 }
 
+/** Wherever the document gives a type with arguments: at each mention, or at the event itself if it has no trigger. */
+export function statementsOf({ events }: Pick<Document, "events">): Pick<Event, "type" | "arguments">[] {
+  return events.flatMap((event): Pick<Event, "type" | "arguments">[] =>
+    event.mentions.length > 0 ? event.mentions : [event],
+  );
+}
+
 const SHOWS: Record<Layer, (document: Document) => boolean> = {
   entities: ({ entities }) => entities.some(({ type }) => type !== undefined),
   events: (document) => mentionsOf(document).length > 0,
-  arguments: (document) => mentionsOf(document).some((mention) => mention.arguments.length > 0),
+  arguments: (document) => statementsOf(document).some((statement) => statement.arguments.length > 0),
   "entity-coreference": ({ entities }) => entities.some(({ mentions }) => mentions.length > 1),
   "event-coreference": ({ events }) => events.some(({ mentions }) => mentions.length > 1),
   core: ({ events }) => events.some(({ core }) => core === true),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError, quote } from "../errors.js";
-import { type Document, mentionsOf } from "./document.js";
+import { type Document, statementsOf } from "./document.js";
 
 export interface EventType {
   name: string;
@@ -66,7 +66,7 @@ export function entityTypesIn(documents: readonly Document[]): string[] {
 
 /** The types and roles that the documents use. */
 export function inferSchema(documents: readonly Document[]): Schema {
-  const mentions = documents.flatMap(mentionsOf);
+  const mentions = documents.flatMap(statementsOf);
   const eventTypes = distinct(mentions.map(({ type }) => type)).map((name) => {
     const ofType = mentions.filter(({ type }) => type === name);
     const roles = distinct(ofType.flatMap((mention) => mention.arguments.map(({ role }) => role)));
@@ -102,12 +102,12 @@ export function checkCovers(expected: Schema, actual: Schema): void {
 }
 
 export function checkEventTypes(document: Document, schema: Schema): void {
-  for (const { type } of mentionsOf(document)) eventTypeOf(schema, type);
+  for (const { type } of statementsOf(document)) eventTypeOf(schema, type);
 }
 
 /** Rejects a document whose event types or roles the schema lacks. */
 export function checkEvents(document: Document, schema: Schema): void {
-  for (const mention of mentionsOf(document)) {
+  for (const mention of statementsOf(document)) {
     const { roles } = eventTypeOf(schema, mention.type);
     const stray = mention.arguments.find(({ role }) => !roles.includes(role));
     if (stray) {

@@ -23,8 +23,15 @@ const schema = schemaShape.parse({
     { name: "Arrest", roles: ["Detainee"] },
   ],
 });
-const templates = templatesFor(schema, tokenizer);
-const config = { maxEvents: 9, maxArguments: 9, maxArgumentTokens: 12, eventThreshold: 0.5, threshold: 0.25 };
+const config = {
+  maxEvents: 9,
+  maxArguments: 9,
+  maxArgumentTokens: 12,
+  eventThreshold: 0.5,
+  threshold: 0.25,
+  modality: true,
+};
+const templates = templatesFor(schema, config, tokenizer);
 const writerOver = (passage) =>
   new Writer(templates, partOver(passage, { start: 0, end: passage.words.length }), config, backbone.maxTokens);
 
@@ -62,7 +69,7 @@ describe("the grammar", () => {
     const ids = (text) => text.split(" ").flatMap((word) => tokenizer.ids(word));
     const mark = (text) => tokenizer.ids(text).at(-1);
     expect(writer.written.slice(2, -1)).toEqual([
-      ...[...ids("arrest"), mark(":"), ...ids("detainee [ mechanic"), mark(";"), mark("]"), ...ids(".")],
+      ...[...ids("arrest"), mark(":"), ...ids("detainee [ mechanic"), mark(";"), mark("]"), ...ids(". actual")],
     ]);
   });
 
@@ -94,7 +101,11 @@ describe("a trained model", async () => {
   const quiet = { ...STORIES[3], text: `${STORIES[3].text} `.repeat(6) };
   // The second story has no triggers, as this model's own output has none.
   const [first, second] = LINKED_STORIES.map((story) => parseDocument(story, ""));
-  const stories = [first, { ...second, events: second.events.map((event) => ({ ...event, mentions: [] })) }, quiet];
+  const stories = [
+    first,
+    { ...second, events: second.events.map((event) => ({ ...event, modality: "possible", mentions: [] })) },
+    quiet,
+  ];
   const settings = { system: "generative", backbone: TINY_BART, learningRate: 0.01, epochs: 250, dropout: 0 };
   await train({
     train: stories,
@@ -109,7 +120,7 @@ describe("a trained model", async () => {
     expect(entities).toEqual([]);
     expect(events).toEqual([
       {
-        ...{ id: "v1", type: "Arrest", core: true, salience: expect.closeTo(1, 1), mentions: [] },
+        ...{ id: "v1", type: "Arrest", core: true, modality: "possible", salience: expect.closeTo(1, 1), mentions: [] },
         arguments: [{ role: "Detainee", start: 14, end: 26, text: "Musa Danjuma", score: expect.closeTo(1, 1) }],
       },
     ]);

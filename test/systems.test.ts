@@ -75,6 +75,13 @@ test("--system works beside a settings file, and `steps` ends the run", () => {
   expect([deeia.guidedDecoder, tagger, provenance.stages[0].steps]).toEqual([true, undefined, 3]);
 });
 
+test("a system that goes on from another takes its backbone, and not its head", async () => {
+  const settings = { system: "qa-sent", from: scratch("by-command"), steps: 2 };
+  await train({ train: LINKED_STORIES, out: scratch("onward"), settings, threads: 1 });
+  const { deeia } = (await loadExtractor(scratch("onward"))).config;
+  expect([deeia.network, deeia.guidedDecoder]).toEqual(["qa", false]);
+});
+
 test("only a model that decodes keeps BART's decoder", async () => {
   const { config, weights } = await loadBackbone(TINY_BART);
   expect(config.decoderLayers).toBeUndefined();

@@ -31,7 +31,9 @@ export function pretty(document: Document, { colour, columns }: { colour: boolea
     const triggers = [...new Set(event.mentions.map(({ trigger }) => printable(trigger.text).toLowerCase()))];
     const caveat = CAVEATS[event.modality ?? "actual"];
     const heading = (caveat && `${yellow(caveat)} `) + bold(printable(shortType(event.type)));
-    if (event.mentions.length === 0) return [heading, ...participants].join("\n");
+    // An event with no trigger is quoted at its first argument.
+    if (event.mentions.length === 0)
+      return [heading, ...participants, ...event.arguments.slice(0, 1).map(quotation)].join("\n");
     const title = `${heading} (${triggers.join(", ")})`;
     // The mention that says the most about the event.
     const { trigger } = maxBy(event.mentions, (mention) => mention.arguments.length);

@@ -18,8 +18,12 @@ const JOBS_EACH = 16;
 const HOUR_MS = 3_600_000;
 
 /** One a core, as far as half of the memory goes. A worker holds its weights about five times: stored, and packed for each graph. */
-function defaultWorkers({ layers, width, vocabulary }: EncoderConfig, precision: "int8" | "fp32"): number {
-  const weightBytes = (12 * layers * width + vocabulary) * width * (precision === "int8" ? 1 : 4);
+function defaultWorkers(
+  { layers, decoderLayers = 0, width, vocabulary }: EncoderConfig,
+  precision: "int8" | "fp32",
+): number {
+  const weightBytes =
+    ((12 * layers + 16 * decoderLayers) * width + vocabulary) * width * (precision === "int8" ? 1 : 4);
   const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
   return Math.max(1, Math.min(availableParallelism(), Math.floor(memory / 2 / (100e6 + 5 * weightBytes))));
 }

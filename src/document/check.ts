@@ -1,6 +1,6 @@
 import { groupBy, maxBy, sumBy } from "../collections.js";
 import { quote } from "../errors.js";
-import { type Document, type Layer, mentionsOf, type Span, withLayers } from "./document.js";
+import { type Document, type Layer, mentionsOf, type Span, statementsOf, withLayers } from "./document.js";
 import { proseWords, splitWords, wordRange } from "./words.js";
 
 /** A type with fewer examples than this is seldom learned. */
@@ -25,7 +25,7 @@ function tally(names: readonly string[]): Record<string, number> {
 }
 
 export function summarise(documents: readonly Document[]): Summary {
-  const mentions = documents.flatMap(mentionsOf);
+  const mentions = documents.flatMap(statementsOf);
   const entities = documents.flatMap((document) => document.entities);
   return {
     documents: documents.length,
@@ -42,7 +42,8 @@ export function unevenSpans(document: Document): string[] {
   const words = proseWords(document.text);
   const spans: Span[] = [
     ...document.entities.flatMap(({ mentions }) => mentions),
-    ...mentionsOf(document).flatMap((mention) => [mention.trigger, ...mention.arguments]),
+    ...mentionsOf(document).map(({ trigger }) => trigger),
+    ...statementsOf(document).flatMap((statement) => statement.arguments),
   ];
   const faults = spans.flatMap((span) => {
     const { start, end } = wordRange(words, span);

@@ -115,7 +115,7 @@ const SHOWS: Record<Layer, (document: Document) => boolean> = {
   core: ({ events }) => events.some(({ core }) => core === true),
   phrases: (document) => mentionsOf(document).some((mention) => mention.arguments.some(({ phrase }) => phrase)),
   time: (document) => mentionsOf(document).some(({ time }) => time),
-  modality: (document) => mentionsOf(document).some(({ modality }) => modality),
+  modality: (document) => [...document.events, ...mentionsOf(document)].some(({ modality }) => modality),
 };
 
 /** Gives each document that does not name its layers those that the data set shows anywhere. */

@@ -50,7 +50,11 @@ export class Extractor<S extends SchemaInput = SchemaInput> {
     const { schema, backbone, deeia, generative } = model.config;
     this.runner = new Runner(model, options);
     this.prompts = deeia ? promptsFor(schema, deeia, model.tokenizer) : new Map();
-    this.generative = generative && { backbone, config: generative, templates: templatesFor(schema, model.tokenizer) };
+    this.generative = generative && {
+      backbone,
+      config: generative,
+      templates: templatesFor(schema, generative, model.tokenizer),
+    };
   }
 
   get config(): ModelConfig {

@@ -86,6 +86,7 @@ export async function generateEvents(
       type: event.type,
       core: true,
       salience: roundScore(event.score),
+      ...(event.modality && { modality: event.modality }),
       arguments: event.arguments
         .filter(isLikely)
         .map(({ role, score, ...range }) => ({ role, ...passage.spanOf(range), score: roundScore(score) })),

@@ -48,7 +48,8 @@ export class CsvWriter {
         event.salience,
       ];
       const mentioned = [trigger?.text, trigger?.start, trigger?.end, event.mentions.length];
-      const sentence = trigger && quote(trigger).join("").replace(/\s+/g, " ");
+      const anchor = trigger ?? event.arguments.at(0);
+      const sentence = anchor && quote(anchor).join("").replace(/\s+/g, " ");
       return (event.arguments.length > 0 ? event.arguments : [undefined]).map((given) => [
         ...[...about, ...mentioned, given?.role, given?.text, given?.phrase?.text, given?.start, given?.end],
         ...[given?.entity, entityTypes.get(given?.entity ?? ""), given?.score, sentence],

@@ -46,7 +46,8 @@ export function givesOnlyCore({ tagger, generative }: ModelConfig): boolean {
 
 /** The layers of a document that a model fills. */
 export function layersOf(config: ModelConfig): Layer[] {
-  if (givesOnlyCore(config)) return ["arguments", "core"];
+  if (givesOnlyCore(config))
+    return ["arguments", "core", ...(config.generative?.modality ? ["modality" as const] : [])];
   const { schema, tagger, deeia, links } = config;
   const fills: Record<Layer, unknown> = {
     entities: tagger && schema.entityTypes.length > 0,

@@ -77,8 +77,8 @@ function planGeneration(given: readonly Example[], start: Model, settings: Setti
   }
   const examples = given.filter(({ document }) => document.annotated?.includes("core"));
   markUnknownRoles(examples);
-  const config = { ...generativeConfigFor(backbone, examples), ...start.config.generative, ...settings.generative };
-  const setup = { backbone, config, templates: templatesFor(schema, start.tokenizer) };
+  const config = { ...generativeConfigFor(backbone, examples, start.config.generative), ...settings.generative };
+  const setup = { backbone, config, templates: templatesFor(schema, config, start.tokenizer) };
   checkRoom(config.partTokens + leadTokens(config) + 3, start.config, "Lower generative.partTokens");
   checkRoom(2 * longestUnfinished(setup.templates, config), start.config, "Shorten the longest template");
   const lost = countUnwritable(examples, setup);
@@ -87,7 +87,9 @@ function planGeneration(given: readonly Example[], start: Model, settings: Setti
     objectives: [generativeObjective(examples, setup)],
     notes:
       lost > 0
-        ? [`${lost} arguments are not in the part of the text that introduces their event, and are not learned`]
+        ? [
+            `${lost} arguments lie outside the part that introduces their event or cannot be copied, and are not learned`,
+          ]
         : [],
   };
 }

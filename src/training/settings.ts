@@ -55,7 +55,7 @@ export const settingsShape = z.strictObject({
     .extend({ leadThreshold: linksConfigShape.shape.leadThreshold.unwrap() })
     .partial()
     .default({}),
-  generative: generativeConfigShape.partial().default({}),
+  generative: generativeConfigShape.omit({ modality: true }).partial().default({}),
 });
 
 export type SettingsInput = z.input<typeof settingsShape>;

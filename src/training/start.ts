@@ -25,6 +25,15 @@ function schemaFor(given: Schema | undefined, train: readonly Document[], dev: r
   return { ...schema, entityTypes: [...new Set([...schema.entityTypes, ...entityTypesIn(train)])] };
 }
 
+/** A system takes over only the backbone and the tagger of a model that was trained as something else. */
+function forSystem(model: Model, { system }: Settings): Model {
+  const { schema, backbone, tagger, provenance } = model.config;
+  const last = provenance.stages?.at(-1) as { settings?: Settings } | undefined;
+  if (!system || last?.settings?.system === system) return model;
+  const weights = new Map([...model.weights].filter(([name]) => !/^(deeia|links|generative)\./.test(name)));
+  return { ...model, weights, config: { schema, backbone, tagger: tagger?.coreOnly ? undefined : tagger, provenance } };
+}
+
 /**
  * The model that training starts from, in fp32: a bare backbone, or an earlier model. That keeps its schema if the
  * data fits it. If not, it keeps its backbone and the weights that read any schema's templates.
@@ -44,7 +53,7 @@ export async function startingModel(
     return { ...backbone, config: { schema, backbone: config, provenance: { backbone: settings.backbone } } };
   }
 
-  const earlier = await readModel(await findModel(settings.from), options);
+  const earlier = forSystem(await readModel(await findModel(settings.from), options), settings);
   const weights = withFp32Backbone(earlier.weights);
   const { backbone, provenance, schema: own } = earlier.config;
   const prompted = ({ eventTypes }: Schema): string => JSON.stringify(eventTypes, ["name", "roles", "template"]);

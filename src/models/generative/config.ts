@@ -16,6 +16,8 @@ export const generativeConfigShape = z.strictObject({
   /** The least probability that one more event follows, and that a given argument does. */
   eventThreshold: share,
   threshold: share,
+  /** Whether each template ends in the event's modality. */
+  modality: z.boolean().default(false),
   /** In training, the core events are followed by up to this many others, as more practice with the templates. */
   otherEvents: z.number().int().nonnegative(),
 });
@@ -23,9 +25,13 @@ export type GenerativeConfig = z.infer<typeof generativeConfigShape>;
 
 const LONGEST_ARGUMENT = 32;
 
-/** The limits are those of the training data. */
-export function generativeConfigFor(backbone: EncoderConfig, examples: readonly Example[]): GenerativeConfig {
-  const most = (counts: readonly number[]): number => counts.reduce((a, b) => Math.max(a, b), 1);
+/** The limits are those of the training data, and at least those of an `earlier` model, whose settings stand. */
+export function generativeConfigFor(
+  backbone: EncoderConfig,
+  examples: readonly Example[],
+  earlier?: GenerativeConfig,
+): GenerativeConfig {
+  const most = (counts: readonly number[], least = 1): number => counts.reduce((a, b) => Math.max(a, b), least);
   const core = examples.map(({ document }) => document.events.filter((event) => event.core));
   const fillers = core.flat().flatMap((event) => [...groupBy(event.arguments, ({ role }) => role).values()]);
   const lengths = examples.flatMap(({ passage }, index) =>
@@ -33,11 +39,19 @@ export function generativeConfigFor(backbone: EncoderConfig, examples: readonly 
   );
   return {
     partTokens: Math.min(400, Math.floor(backbone.maxTokens / 2)),
-    maxEvents: most(core.map(({ length }) => length)),
-    maxArguments: most(fillers.map(({ length }) => length)),
-    maxArgumentTokens: Math.min(LONGEST_ARGUMENT, most(lengths)),
     eventThreshold: 0.5,
     threshold: 0.25,
+    modality: examples.some(({ document }) => document.annotated?.includes("modality")),
     otherEvents: 3,
+    ...earlier,
+    maxEvents: most(
+      core.map(({ length }) => length),
+      earlier?.maxEvents,
+    ),
+    maxArguments: most(
+      fillers.map(({ length }) => length),
+      earlier?.maxArguments,
+    ),
+    maxArgumentTokens: Math.min(LONGEST_ARGUMENT, most(lengths, earlier?.maxArgumentTokens)),
   };
 }

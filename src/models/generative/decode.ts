@@ -25,15 +25,16 @@ export function decide(
   return best.probability >= (kind === "argument" ? threshold : stopping.probability) ? best : stopping;
 }
 
-/** States each event once. Two of a type are one unless some role has different words in each. */
+/** States each event once. Two of a type and modality are one unless some role has different words in each. */
 export function mergeRepeats(events: readonly WrittenEvent[], passage: Passage): WrittenEvent[] {
   const keyOf = (argument: WrittenArgument): string =>
     `${argument.role} ${passage.spanOf(argument).text.toLowerCase()}`;
   const merged: WrittenEvent[] = [];
   for (const event of events) {
     const keys = event.arguments.map(keyOf);
-    const agrees = ({ type, arguments: earlier }: WrittenEvent): boolean =>
+    const agrees = ({ type, modality, arguments: earlier }: WrittenEvent): boolean =>
       type === event.type &&
+      modality === event.modality &&
       event.arguments.every(({ role }) => {
         const rivals = earlier.filter((argument) => argument.role === role);
         return rivals.length === 0 || rivals.some((argument) => keys.includes(keyOf(argument)));

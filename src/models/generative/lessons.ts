@@ -1,8 +1,8 @@
 import { maxBy } from "../../collections.js";
-import type { Argument, Event } from "../../document/document.js";
+import type { Argument, Entity, Event } from "../../document/document.js";
 import { entityFinder } from "../../document/merge.js";
 import type { Example } from "../objective.js";
-import type { Template } from "./templates.js";
+import type { Passage } from "../passage.js";
 import { allOptions, type Choice, type Writer } from "./writer.js";
 
 /** One choice of the gold output: the decoder's row that it is made at, its options, and those that are right. */
@@ -20,8 +20,8 @@ interface Target {
 }
 
 /** The argument's name or, where the part lacks that, its longest mention there. */
-function targetOf(writer: Writer, { document, passage }: Example, argument: Argument): Target[] {
-  const mentions = [argument, ...(entityFinder(document.entities)(argument)?.mentions ?? [])].flatMap((span) => {
+function targetOf(writer: Writer, passage: Passage, argument: Argument, entity?: Entity): Target[] {
+  const mentions = [argument, ...(entity?.mentions ?? [])].flatMap((span) => {
     const range = passage.rangeOf(span);
     const start = writer.optionAt(range);
     const ids = passage.pieces.slice(range.start, range.end).flatMap((pieces) => pieces.ids);
@@ -42,8 +42,10 @@ export function teach(
   events: readonly Event[],
   most: number,
 ): { lessons: Lesson[]; written: number } {
+  const find = entityFinder(example.document.entities);
   const waiting = [...events];
-  let label: number[] = [];
+  const { types, modalities } = writer.templates;
+  const labels: Partial<Record<Choice["kind"], number[]>> = {};
   let targets: Target[] = [];
   let target: Target | undefined;
 
@@ -51,11 +53,14 @@ export function teach(
     if (kind === "event") {
       const event = waiting.shift();
       if (!event) return [];
-      ({ label } = writer.templates.types.find(({ type }) => type === event.type) as Template);
-      targets = event.arguments.flatMap((argument) => targetOf(writer, example, argument));
+      labels.event = types.find(({ type }) => type === event.type)?.label;
+      labels.type = labels.event;
+      labels.modality = modalities.find(({ modality }) => modality === (event.modality ?? "actual"))?.label;
+      targets = event.arguments.flatMap((argument) => targetOf(writer, example.passage, argument, find(argument)));
       targets.sort((a, b) => a.starts[0] - b.starts[0]);
     }
-    if (kind === "event" || kind === "type") return [writer.optionOf(label[depth])];
+    const label = labels[kind];
+    if (label) return [writer.optionOf(label[depth])];
     if (kind === "argument") {
       target = targets.find((next) => next.role === role && next.starts.every((start) => options.includes(start)));
     }
@@ -70,7 +75,10 @@ export function teach(
     const going = rightOptions(choice);
     const right = going.length > 0 ? going : [choice.stop as number];
     const options = allOptions(choice);
-    const isKnown = !example.unknownRoles?.includes(choice.role ?? "");
+    const isKnown =
+      choice.kind === "modality"
+        ? example.document.annotated?.includes("modality")
+        : !example.unknownRoles?.includes(choice.role ?? "");
     if (isKnown && options.length > right.length) lessons.push({ row: writer.written.length - 1, options, right });
     step = writing.next({ option: right[0], probability: 1 });
   }

@@ -1,5 +1,6 @@
 import type { WordTokenizer } from "../../backbones/tokenizer.js";
 import { sumBy } from "../../collections.js";
+import { MODALITIES, type Modality } from "../../document/document.js";
 import { type Schema, templateParts } from "../../document/schema.js";
 import { shortType } from "../../document/type-names.js";
 import { inWords } from "../deeia/prompts.js";
@@ -18,6 +19,8 @@ export interface Template {
 
 export interface Templates {
   types: Template[];
+  /** Empty for a model that does not tell modality. */
+  modalities: { modality: Modality; label: number[] }[];
   /** The tokens that open the output, end an argument, end a role, and end the output. */
   opening: number[];
   endOfArgument: number;
@@ -27,7 +30,7 @@ export interface Templates {
   choices: number[];
 }
 
-export function templatesFor({ eventTypes }: Schema, tokenizer: WordTokenizer): Templates {
+export function templatesFor({ eventTypes }: Schema, config: GenerativeConfig, tokenizer: WordTokenizer): Templates {
   const encode = (phrase: string): number[] => encodePhrase(tokenizer, phrase).flatMap(({ ids }) => ids);
   const [colon, endOfArgument, endOfRole] = [":", ";", "]"].map((mark) => tokenizer.ids(mark).at(-1) as number);
   const labels = eventTypes.map(({ name }) => encode(inWords(shortType(name))).filter((id) => id !== colon));
@@ -43,15 +46,26 @@ export function templatesFor({ eventTypes }: Schema, tokenizer: WordTokenizer): 
       ending: encode(`${parts[parts.length - 1]} .`),
     };
   });
+  const modalities = config.modality ? MODALITIES.map((modality) => ({ modality, label: encode(modality) })) : [];
   const endOfEvents = tokenizer.separator;
-  const choices = [...new Set([endOfArgument, endOfRole, endOfEvents, ...types.flatMap(({ label }) => label)])];
-  return { types, opening: [tokenizer.separator, tokenizer.first], endOfArgument, endOfRole, endOfEvents, choices };
+  const choices = [
+    ...new Set([endOfArgument, endOfRole, endOfEvents, ...[...types, ...modalities].flatMap(({ label }) => label)]),
+  ];
+  return {
+    types,
+    modalities,
+    opening: [tokenizer.separator, tokenizer.first],
+    endOfArgument,
+    endOfRole,
+    endOfEvents,
+    choices,
+  };
 }
 
 /** The most tokens that it can take to finish the output, once an event or an argument is begun. */
-export function longestUnfinished({ types }: Templates, { maxArgumentTokens }: GenerativeConfig): number {
+export function longestUnfinished({ types, modalities }: Templates, { maxArgumentTokens }: GenerativeConfig): number {
   const lengths = types.map(
     ({ label, roles, ending }) => label.length + sumBy(roles, ({ before }) => before.length + 1) + ending.length,
   );
-  return Math.max(...lengths) + maxArgumentTokens + 3;
+  return Math.max(...lengths) + Math.max(0, ...modalities.map(({ label }) => label.length)) + maxArgumentTokens + 3;
 }

@@ -1,18 +1,19 @@
 // The grammar of the output, which is also its parser. Training answers its choices from the gold events, and decoding
 // from the model, so the model learns and makes only the choices that the templates and the text leave open.
+import type { Modality } from "../../document/document.js";
 import { indicesOf, type Range } from "../../document/words.js";
 import type { GenerativeConfig } from "./config.js";
 import type { Part } from "./parts.js";
-import { longestUnfinished, type Template, type Templates } from "./templates.js";
+import { longestUnfinished, type Templates } from "./templates.js";
 
 /** An option is an index: first come the templates' choices, then the rows of the part. */
 export interface Choice {
-  /** Whether an event follows; its type's next token; whether an argument follows; or that argument's next token. */
-  kind: "event" | "type" | "argument" | "span";
+  /** Whether an event or an argument follows; or the next token of a type, of an argument's span or of a modality. */
+  kind: "event" | "argument" | "type" | "span" | "modality";
   options: number[];
   /** The option that ends the events, the role or the argument, where that can end here. */
   stop?: number;
-  /** How many tokens of this type or argument have been written. */
+  /** How many tokens of this type, argument or modality have been written. */
   depth: number;
   role?: string;
 }
@@ -30,6 +31,7 @@ export interface WrittenArgument extends Range {
 export interface WrittenEvent {
   type: string;
   score: number;
+  modality?: Modality;
   arguments: WrittenArgument[];
 }
 
@@ -73,9 +75,8 @@ export class Writer {
   *events(most: number): Writing<WrittenEvent[]> {
     const events: WrittenEvent[] = [];
     while (events.length < most && this.written.length < this.fullAt) {
-      const chosen = yield* this.type();
-      if (!chosen) break;
-      const { template, score } = chosen;
+      const { chosen: template, score } = yield* this.oneOf("type", this.templates.types);
+      if (!template) break;
       const event: WrittenEvent = { type: template.type, score, arguments: [] };
       for (const { role, before } of template.roles) {
         this.written.push(...before);
@@ -83,25 +84,32 @@ export class Writer {
         this.written.push(this.templates.endOfRole);
       }
       this.written.push(...template.ending);
+      const { modalities } = this.templates;
+      if (modalities.length > 0) event.modality = (yield* this.oneOf("modality", modalities)).chosen?.modality;
       events.push(event);
     }
     this.written.push(this.templates.endOfEvents);
     return events;
   }
 
-  private *type(): Writing<{ template: Template; score: number } | undefined> {
-    let live = this.templates.types;
+  /** Writes one of the labels, a token at a time. In place of a type, the events may end. */
+  private *oneOf<T extends { label: number[] }>(
+    kind: "type" | "modality",
+    labelled: readonly T[],
+  ): Writing<{ chosen?: T; score: number }> {
+    let live = labelled;
     let score = 1;
     for (let depth = 0; depth < live[0].label.length; depth++) {
       const options = [...new Set(live.map(({ label }) => this.optionOf(label[depth])))];
-      const stop = depth === 0 ? this.optionOf(this.templates.endOfEvents) : undefined;
-      const { option, probability } = yield { kind: depth === 0 ? "event" : "type", options, stop, depth };
-      if (option === stop) return undefined;
+      const opensEvent = kind === "type" && depth === 0;
+      const stop = opensEvent ? this.optionOf(this.templates.endOfEvents) : undefined;
+      const { option, probability } = yield { kind: opensEvent ? "event" : kind, options, stop, depth };
+      if (option === stop) return { score };
       this.written.push(this.optionIds[option]);
       live = live.filter(({ label }) => label[depth] === this.optionIds[option]);
       score *= probability;
     }
-    return { template: live[0], score };
+    return { chosen: live[0], score };
   }
 
   private *arguments(role: string): Writing<WrittenArgument[]> {

@@ -1,5 +1,5 @@
 import { groupBy } from "../../collections.js";
-import type { Argument, Document, Event, Span } from "../../document/document.js";
+import { type Argument, type Document, type Event, type Span, statementsOf } from "../../document/document.js";
 import { caveatOf } from "./caveats.js";
 import { element } from "./dom.js";
 
@@ -35,15 +35,17 @@ function marksOf({ entities }: Document, events: readonly Event[]): Mark[] {
         caveat: caveatOf(modality),
       }),
     ),
-    ...mentions.flatMap(({ mention, subject }) =>
-      mention.arguments.map(
-        (argument): Mark => ({
-          ...argument,
-          kind: "argument",
-          subjects: [argumentSubject(argument), subject],
-          label: argument.role,
-        }),
-      ),
+    ...events.flatMap((event) =>
+      statementsOf({ events: [event] })
+        .flatMap((statement) => statement.arguments)
+        .map(
+          (argument): Mark => ({
+            ...argument,
+            kind: "argument",
+            subjects: [argumentSubject(argument), eventSubject(event)],
+            label: argument.role,
+          }),
+        ),
     ),
     ...entities.flatMap(({ id, type, name, mentions: spans }) =>
       spans.map(

@@ -3,8 +3,8 @@ import { shortType } from "../../document/type-names.js";
 import { documentView } from "./document-view.js";
 import { element } from "./dom.js";
 
-const scoreOf = ({ mentions }: Event): number =>
-  mentions.length > 0 ? Math.max(...mentions.map(({ score = 1 }) => score)) : 1;
+const scoreOf = ({ mentions, salience = 1 }: Event): number =>
+  mentions.length > 0 ? Math.max(...mentions.map(({ score = 1 }) => score)) : salience;
 
 /** Shows documents in `root`, with filters by type and score, and a list where there are several. */
 export function mountViewer(root: HTMLElement, documents: readonly Document[]): void {

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { sumBy } from "../src/collections.js";
 import { mentionsOf } from "../src/document/document.js";
 import { parseDocument } from "../src/document/parse.js";
+import { evaluatePredictions } from "../src/extractor/evaluate.js";
 import { explanationPage, loadExtractor, score } from "../src/index.js";
 import { countErrors } from "../src/metrics/errors.js";
 import { scoreByEventCount } from "../src/metrics/event-counts.js";
@@ -57,6 +58,13 @@ test("events are grouped by how many share their sentence", () => {
     ["3", 3, 0, 5],
     ["2 or more", 5, 4, 9],
   ]);
+});
+
+test("a document whose arguments are not labelled is left out of both", () => {
+  const found = attack({ Place: "Kano" });
+  const gold = [found, { ...attack({}), annotated: ["events"] }];
+  const { errors, byEventCount } = evaluatePredictions([found, found], gold, { analysis: true });
+  expect([errors["over-extraction"], byEventCount[0].triggers]).toEqual([0, 1]);
 });
 
 test("evaluate --analysis prints both", () => {

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { loadBackbone } from "../src/backbones/checkpoint.js";
 import { parseDocument } from "../src/document/parse.js";
 import { schemaShape } from "../src/document/schema.js";
+import { evaluatePredictions } from "../src/extractor/evaluate.js";
 import { evaluate, formatDocuments, loadExtractor } from "../src/index.js";
 import { decide, mergeRepeats } from "../src/models/generative/decode.js";
 import { teach } from "../src/models/generative/lessons.js";
@@ -91,9 +92,10 @@ test("an event that is written twice is stated once, and one in another place st
   const at = (role, start) => ({ role, start, end: start + 1 });
   const attacks = [[at("Place", 0)], [at("Attacker", 1), at("Place", 2)], [at("Place", 3)]];
   const merged = mergeRepeats(
-    attacks.map((given) => ({ type: "Attack", arguments: given })),
+    attacks.map((given, index) => ({ type: "Attack", score: index, arguments: given })),
     passage,
   );
+  expect(merged[0].score).toBe(1);
   expect(merged.map((event) => event.arguments)).toEqual([[at("Place", 0), at("Attacker", 1)], [at("Place", 3)]]);
 });
 
@@ -141,6 +143,42 @@ describe("a trained model", async () => {
     const document = await extractor.extract(second.text);
     expect(formatDocuments([document], "csv").content).toContain("Musa Danjuma");
     expect(String(formatDocuments([document], "brat").losses)).toContain("events without triggers");
+  });
+
+  test("its output is training data for itself, whose schema and head it keeps, and for no other task", async () => {
+    const output = [
+      {
+        ...(await extractor.extract(second.text)),
+        entities: second.entities.map((entity) => ({ ...entity, type: "NEW" })),
+      },
+    ];
+    const onward = { from: scratch("model"), system: "generative", steps: 1, learningRate: 1e-6 };
+    await train({ train: output, out: scratch("onward"), settings: onward, threads: 1 });
+    const { events } = await (await loadExtractor(scratch("onward"))).extract(first.text);
+    expect(events.map(({ type }) => type)).toEqual(["Attack"]);
+    expect(Object.keys(evaluatePredictions(output, output).scores)).toEqual(["Coref", "Infor"]);
+    const refused = (settings) => expect(train({ train: output, out: scratch("other"), settings })).rejects;
+    await refused({ backbone: TINY_BERT }).toThrow("have no triggers");
+    await refused({ from: scratch("model") }).toThrow("--task generative");
+  });
+
+  test("learns an event's own type and arguments where its mention has others", async () => {
+    const [event] = second.events;
+    const data = [
+      { ...second, events: [{ ...event, mentions: [{ ...event.mentions[0], type: "Arrest.Detain", arguments: [] }] }] },
+    ];
+    const notes = [];
+    await train({
+      train: data,
+      out: scratch("own"),
+      settings: { ...settings, epochs: 1 },
+      onNote: (note) => notes.push(note),
+    });
+    expect((await loadExtractor(scratch("own"))).schema.eventTypes[0]).toMatchObject({
+      name: "Arrest",
+      roles: ["Detainee"],
+    });
+    expect(notes).toEqual([]);
   });
 
   test("refuses given triggers, and a backbone with no decoder", async () => {

@@ -19,7 +19,7 @@ async function readSplits(source: string, [train, dev, test]: string[]): Promise
   return { source, train: await readDocuments(train), dev: await readDocuments(dev), test: await readDocuments(test) };
 }
 
-const SPLITS = ["train", "dev", "test"];
+export const SPLITS = ["train", "dev", "test"];
 
 const READERS = {
   wikievents: (folder: string) =>

@@ -6,7 +6,7 @@ import { Argument, Command } from "commander";
 import { extract } from "tar";
 import { note } from "../../src/cli/terminal.js";
 import { InputError } from "../../src/errors.js";
-import { inRepository } from "./data-sets.js";
+import { inRepository, SPLITS } from "./data-sets.js";
 import { runScript } from "./script.js";
 
 interface Fetching {
@@ -16,8 +16,6 @@ interface Fetching {
   /** Downloads an archive, and returns the folder that it is unpacked in. */
   unpack(url: string): Promise<string>;
 }
-
-const SPLITS = ["train", "dev", "test"];
 
 const SOURCES = {
   wikievents: {

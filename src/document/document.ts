@@ -99,6 +99,8 @@ export function mentionsOf({ events }: Pick<Document, "events">): EventMention[]
   return events.flatMap(({ mentions }) => mentions);
 }
 
+export const coreOf = (events: readonly Event[]): Event[] => events.filter(({ core }) => core);
+
 /** Wherever the document gives a type with arguments: at each mention, or at the event itself if it has no trigger. */
 export function statementsOf({ events }: Pick<Document, "events">): Pick<Event, "type" | "arguments">[] {
   return events.flatMap((event): Pick<Event, "type" | "arguments">[] =>

@@ -1,7 +1,7 @@
-import { type Document, withLayers } from "../document/document.js";
+import { type Document, mentionsOf, withLayers } from "../document/document.js";
 import { countErrors, type ErrorClass } from "../metrics/errors.js";
 import { type GroupScore, scoreByEventCount } from "../metrics/event-counts.js";
-import { METRICS, type MetricName, type Scores, score, scoreByType } from "../metrics/score.js";
+import { isScored, METRICS, type MetricName, type Scores, score, scoreByType } from "../metrics/score.js";
 import { BASELINES } from "../models/baselines/rules.js";
 import { givesOnlyCore, layersOf } from "../models/model.js";
 import type { Extractor } from "./extractor.js";
@@ -37,11 +37,26 @@ const ALL_METRICS = Object.keys(METRICS) as MetricName[];
 /** All that can be scored of a model that gives only core events. */
 export const CORE_ARGUMENT_METRICS = ["Coref", "Infor"] as const;
 
+function lacksTriggers(documents: readonly Document[]): boolean {
+  return documents.some(({ events }) => events.length > 0) && documents.flatMap(mentionsOf).length === 0;
+}
+
+function analyse(
+  predicted: readonly Document[],
+  gold: readonly Document[],
+): Pick<Evaluation, "byEventCount" | "errors"> {
+  const labelled = withLayers(gold);
+  const [found, wanted] = [predicted, labelled].map((documents) =>
+    documents.filter((_, index) => isScored(labelled[index], ["arguments"])),
+  );
+  return { byEventCount: scoreByEventCount(found, wanted), errors: countErrors(found, wanted) };
+}
+
 export function evaluatePredictions(
   predicted: readonly Document[],
   gold: readonly Document[],
   { byType, analysis }: EvaluateOptions = {},
-  names = ALL_METRICS,
+  names: readonly MetricName[] = lacksTriggers(gold) || lacksTriggers(predicted) ? CORE_ARGUMENT_METRICS : ALL_METRICS,
 ): Evaluation {
   const scores = score(predicted, gold, names);
   const baselines = Object.entries(BASELINES)
@@ -51,8 +66,7 @@ export function evaluatePredictions(
     scores,
     baselines: Object.fromEntries(baselines),
     ...(byType && { byType: scoreByType(predicted, gold, names) }),
-    ...(analysis &&
-      "Arg-C" in scores && { byEventCount: scoreByEventCount(predicted, gold), errors: countErrors(predicted, gold) }),
+    ...(analysis && "Arg-C" in scores && analyse(predicted, gold)),
   };
 }
 

@@ -1,4 +1,4 @@
-import { type Argument, type Document, type Event, mentionsOf, spanKey } from "../document/document.js";
+import { type Argument, coreOf, type Document, type Event, mentionsOf, spanKey } from "../document/document.js";
 import { entityFinder } from "../document/merge.js";
 import { typeFamily } from "../document/type-names.js";
 import { type Clusters, links } from "./coreference.js";
@@ -7,7 +7,6 @@ import { triggerKey } from "./mentions.js";
 
 const triggersOf = ({ mentions }: Event): Set<string> => new Set(mentions.map(({ trigger }) => spanKey(trigger)));
 const shareTrigger = (a: Event, b: Event): boolean => overlap(triggersOf(a), triggersOf(b)) > 0;
-const coreOf = ({ events }: Document): Event[] => events.filter(({ core }) => core);
 
 export const eventClusters = ({ events }: Document): Clusters => events.map(triggersOf).filter(({ size }) => size > 0);
 export const entityClusters = ({ entities }: Document): Clusters =>
@@ -50,7 +49,7 @@ export function eventLinkCounts(predicted: Document, gold: Document): Counts {
 
 function matchCore(agree: (a: Event, b: Event) => boolean) {
   return (predicted: Document, gold: Document): Counts => {
-    const [found, wanted] = [predicted, gold].map(coreOf);
+    const [found, wanted] = [predicted.events, gold.events].map(coreOf);
     return matched(
       bestPairing(found, wanted, (a, b) => Number(agree(a, b))),
       found.length,
@@ -68,7 +67,7 @@ export function coreArgumentCounts(
   gold: Document,
   hits: (a: Argument, b: Argument) => boolean,
 ): Counts {
-  const [found, wanted] = [predicted, gold].map(coreOf);
+  const [found, wanted] = [predicted.events, gold.events].map(coreOf);
   const right = bestPairing(found, wanted, (a, b) =>
     a.type === b.type || shareTrigger(a, b)
       ? bestPairing(a.arguments, b.arguments, (x, y) => Number(x.role === y.role && hits(x, y)))

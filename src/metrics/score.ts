@@ -77,10 +77,15 @@ export function bootstrap<T>(documents: readonly T[], statistic: (drawn: T[]) =>
   return [values[0.025 * RESAMPLES], values[0.975 * RESAMPLES - 1]];
 }
 
-/**
- * Micro-averaged scores of `predicted[i]` against `gold[i]`, for each layer that the gold data labels.
- * As in the papers, a document with no gold events still counts, and the events found in it are wrong.
- */
+const hasLayers = ({ annotated }: Document, layers: readonly Layer[]): boolean =>
+  layers.every((layer) => annotated?.includes(layer));
+
+/** As in the papers, a document with no gold events still counts, and the events found in it are wrong. */
+export function isScored(gold: Document, layers: readonly Layer[]): boolean {
+  return hasLayers(gold, layers) || (!layers.includes("entities") && gold.events.length === 0);
+}
+
+/** Micro-averaged scores of `predicted[i]` against `gold[i]`, for each layer that the gold data labels. */
 export function score(
   predicted: readonly Document[],
   gold: readonly Document[],
@@ -90,12 +95,10 @@ export function score(
   const scores: Scores = {};
   for (const name of names) {
     const { layers, count } = METRICS[name];
-    const hasLayers = labelled.map(({ annotated }) => layers.every((layer) => annotated.includes(layer)));
-    if (!hasLayers.includes(true)) continue;
-    const counts = labelled.flatMap((document, index) => {
-      const eventless = !layers.includes("entities") && document.events.length === 0;
-      return hasLayers[index] || eventless ? count(predicted[index], document) : [];
-    });
+    if (!labelled.some((document) => hasLayers(document, layers))) continue;
+    const counts = labelled.flatMap((document, index) =>
+      isScored(document, layers) ? count(predicted[index], document) : [],
+    );
     const sum = total(counts);
     scores[name] = { ...ratesOf(sum), interval: bootstrap(counts, (drawn) => ratesOf(total(drawn)).f1), ...sum };
   }

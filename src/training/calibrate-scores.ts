@@ -1,4 +1,4 @@
-import { type Document, mentionsOf, spanKey } from "../document/document.js";
+import { coreOf, type Document, mentionsOf, spanKey } from "../document/document.js";
 import type { Extractor } from "../extractor/extractor.js";
 import { triggerKey } from "../metrics/mentions.js";
 import { type Calibration, fitScaling } from "../models/calibration.js";
@@ -9,9 +9,7 @@ type Outcomes = Record<keyof Calibration, { score: number; right: boolean }[]>;
 /** Whether each scored thing in `predicted` is right. An argument is judged only where its trigger is right. */
 export function outcomesOf(predicted: Document, gold: Document): Outcomes {
   const goldAt = new Map(mentionsOf(gold).map((mention) => [triggerKey(mention), mention]));
-  const coreTriggers = new Set(
-    mentionsOf({ events: gold.events.filter(({ core }) => core) }).map(({ trigger }) => spanKey(trigger)),
-  );
+  const coreTriggers = new Set(mentionsOf({ events: coreOf(gold.events) }).map(({ trigger }) => spanKey(trigger)));
   const outcome = (score: number | undefined, right: boolean): Outcomes["triggers"] =>
     score === undefined ? [] : [{ score, right }];
   const ifLabelled = <T>(layer: NonNullable<Document["annotated"]>[number], items: T[]): T[] =>

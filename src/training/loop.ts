@@ -72,7 +72,7 @@ export async function runLoop(
   options: LoopOptions,
 ): Promise<Position> {
   const { folder, seed, evaluations, steps: maxSteps = Infinity, maxMinutes = Infinity } = options;
-  const epochs = options.epochs ?? (options.steps ? Infinity : defaultEpochs(objectives, options.batchTokens));
+  const epochs = options.epochs ?? options.steps ?? defaultEpochs(objectives, options.batchTokens);
   const steps: Step[] = [];
   for (const [index, objective] of objectives.entries()) {
     steps.push(await compileStep(objective, weights, { ...options, random: seeded(seed, index) }));
@@ -145,7 +145,7 @@ export async function runLoop(
       });
       if (done >= 1) break;
     }
-    if (batches.length === 0) position.done = Number.isFinite(epochs) ? doneAfter(1) : 1;
+    if (batches.length === 0) position.done = doneAfter(1);
   }
 
   copyInto(weights, best);

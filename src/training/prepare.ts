@@ -1,5 +1,5 @@
 import { sumBy } from "../collections.js";
-import type { Layer } from "../document/document.js";
+import { coreOf, type Layer } from "../document/document.js";
 import { InputError } from "../errors.js";
 import { argumentNetwork } from "../models/argument-networks.js";
 import { withCoreTriggers, withInformativeArguments } from "../models/baselines/core-only.js";
@@ -25,7 +25,7 @@ export interface Plan {
   notes: string[];
 }
 
-type Head = "tagger" | "deeia" | "links" | "generative";
+type Head = "tagger" | "deeia" | "links";
 export const HEADS_OF_TASK: Record<Settings["task"], Head[]> = {
   all: ["tagger", "deeia", "links"],
   mentions: ["tagger", "deeia"],
@@ -33,13 +33,12 @@ export const HEADS_OF_TASK: Record<Settings["task"], Head[]> = {
   arguments: ["deeia"],
   links: ["links"],
   extractive: ["tagger", "links"],
-  generative: ["generative"],
+  generative: [],
 };
 const LAYERS_OF_HEAD: Record<Head, Layer[]> = {
   tagger: ["events"],
   deeia: ["arguments"],
   links: ["entity-coreference", "event-coreference", "core"],
-  generative: ["core"],
 };
 
 const lacking = (layers: string): InputError =>
@@ -76,8 +75,11 @@ function planGeneration(given: readonly Example[], start: Model, settings: Setti
     throw new InputError(`${settings.from ?? settings.backbone} has no decoder. To generate, give a BART checkpoint.`);
   }
   const examples = given.filter(({ document }) => document.annotated?.includes("core"));
+  if (examples.every(({ document }) => coreOf(document.events).length === 0)) throw lacking("core events");
   markUnknownRoles(examples);
   const config = { ...generativeConfigFor(backbone, examples, start.config.generative), ...settings.generative };
+  // Modality adds to the templates' tokens, so their keys start afresh.
+  if (config.modality !== start.config.generative?.modality) start.weights.delete("generative.choices");
   const setup = { backbone, config, templates: templatesFor(schema, config, start.tokenizer) };
   checkRoom(config.partTokens + leadTokens(config) + 3, start.config, "Lower generative.partTokens");
   checkRoom(2 * longestUnfinished(setup.templates, config), start.config, "Shorten the longest template");
@@ -96,14 +98,17 @@ function planGeneration(given: readonly Example[], start: Model, settings: Setti
 
 /** Trains the task's heads as far as the data has their layers. */
 export function planTraining(given: readonly Example[], start: Model, settings: Settings): Plan {
+  if (settings.task === "generative") return planGeneration(given, start, settings);
+  const events = given.flatMap(({ document }) => document.events);
+  if (events.length > 0 && events.every(({ mentions }) => mentions.length === 0)) {
+    throw new InputError("the training data's events have no triggers. Add them, or train with --task generative.");
+  }
   const coreOnly = settings.tagger.coreOnly ?? start.config.tagger?.coreOnly;
   const examples = coreOnly ? withCoreTriggers(given) : given;
-  if (coreOnly && examples.length === 0) throw lacking("core");
+  if (coreOnly && examples.length === 0) throw lacking("core events");
   const layers = new Set(examples.flatMap(({ document }) => document.annotated ?? []));
   const heads = HEADS_OF_TASK[settings.task].filter((head) => LAYERS_OF_HEAD[head].some((layer) => layers.has(layer)));
   if (heads.length === 0) throw lacking(LAYERS_OF_HEAD[HEADS_OF_TASK[settings.task][0]].join(" or "));
-  if (heads.includes("generative")) return planGeneration(given, start, settings);
-  if (start.config.generative) throw new InputError(`${settings.from} is generative. Go on with --task generative.`);
 
   const { schema, backbone } = start.config;
   const withArguments = coreOnly

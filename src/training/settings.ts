@@ -31,7 +31,7 @@ export const settingsShape = z.strictObject({
   rank: size.default(16),
   /** The default is 10, or up to 60 where the data is small. */
   epochs: size.optional(),
-  /** In place of `epochs`, a number of batches. */
+  /** The most batches. Without `epochs`, these set the schedule. */
   steps: size.optional(),
   /** The share of the training documents that become dev, where none is given. */
   holdOut: z.number().min(0).max(0.5).default(0.1),

@@ -1,37 +1,64 @@
 import { loadBackbone } from "../backbones/checkpoint.js";
 import type { DownloadOptions } from "../backbones/hub.js";
 import { withFp32Backbone } from "../backbones/quantize.js";
-import { type Document, statementsOf } from "../document/document.js";
-import { checkEvents, entityTypesIn, inferSchema, type Schema } from "../document/schema.js";
-import { at } from "../errors.js";
+import type { Document } from "../document/document.js";
+import { checkEvents, entityTypesIn, eventTypeOf, inferSchema, type Schema } from "../document/schema.js";
+import { at, InputError } from "../errors.js";
 import { findModel } from "../extractor/load.js";
-import type { Model } from "../models/model.js";
+import type { Model, ModelConfig } from "../models/model.js";
 import { readModel } from "../models/store.js";
 import type { Settings } from "./settings.js";
 
-function eventsFit(schema: Schema, documents: readonly Document[]): boolean {
-  const roles = new Map(schema.eventTypes.map(({ name, roles }) => [name, roles]));
-  return documents
-    .flatMap(statementsOf)
-    .every(
-      (mention) =>
-        roles.has(mention.type) && mention.arguments.every(({ role }) => roles.get(mention.type)?.includes(role)),
-    );
+/** The documents with each event as a whole, in place of its mentions. */
+const asWholeEvents = (documents: readonly Document[]): Document[] =>
+  documents.map((document) => ({ ...document, events: document.events.map((event) => ({ ...event, mentions: [] })) }));
+
+const learnsWholeEvents = ({ task, tagger }: Settings): boolean => task === "generative" || tagger.coreOnly === true;
+
+/** An event may have a role from a mention of another type. That is no mistake, so only its type is checked. */
+function checkFit(document: Document, schema: Schema, settings: Settings): void {
+  checkEvents(document, schema);
+  if (learnsWholeEvents(settings)) for (const { type } of document.events) eventTypeOf(schema, type);
 }
 
-function schemaFor(given: Schema | undefined, train: readonly Document[], dev: readonly Document[]): Schema {
-  const schema = given ?? inferSchema([...train, ...dev]);
-  for (const document of [...train, ...dev]) at(document.id, () => checkEvents(document, schema));
+function fits(documents: readonly Document[], schema: Schema, settings: Settings): boolean {
+  try {
+    for (const document of documents) checkFit(document, schema, settings);
+    return true;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+function schemaFor(
+  given: Schema | undefined,
+  train: readonly Document[],
+  dev: readonly Document[],
+  settings: Settings,
+): Schema {
+  const all = [...train, ...dev];
+  const schema = given ?? inferSchema(learnsWholeEvents(settings) ? [...all, ...asWholeEvents(all)] : all);
+  for (const document of all) at(document.id, () => checkFit(document, schema, settings));
   return { ...schema, entityTypes: [...new Set([...schema.entityTypes, ...entityTypesIn(train)])] };
 }
 
-/** A system takes over only the backbone and the tagger of a model that was trained as something else. */
-function forSystem(model: Model, { system }: Settings): Model {
-  const { schema, backbone, tagger, provenance } = model.config;
-  const last = provenance.stages?.at(-1) as { settings?: Settings } | undefined;
-  if (!system || last?.settings?.system === system) return model;
-  const weights = new Map([...model.weights].filter(([name]) => !/^(deeia|links|generative)\./.test(name)));
-  return { ...model, weights, config: { schema, backbone, tagger: tagger?.coreOnly ? undefined : tagger, provenance } };
+function without(model: Model, weights: RegExp, config: ModelConfig): Model {
+  return { ...model, config, weights: new Map([...model.weights].filter(([name]) => !weights.test(name))) };
+}
+
+/** A head starts afresh where the settings make it another network, or name another system than it was trained as. */
+function withFittingHeads(model: Model, settings: Settings): Model {
+  const { config } = model;
+  const last = config.provenance.stages?.at(-1) as { settings?: Settings } | undefined;
+  if (settings.system && settings.system !== last?.settings?.system && !config.generative) {
+    const tagger = config.tagger?.coreOnly ? undefined : config.tagger;
+    return without(model, /^(deeia|links)\./, { ...config, tagger, deeia: undefined, links: undefined });
+  }
+  const reshaped = (["network", "triggerCues", "aggregation"] as const).some(
+    (setting) => (settings.deeia[setting] ?? config.deeia?.[setting]) !== config.deeia?.[setting],
+  );
+  return reshaped ? without(model, /^deeia\./, config) : model;
 }
 
 /**
@@ -45,7 +72,7 @@ export async function startingModel(
   dev: readonly Document[],
   options: DownloadOptions,
 ): Promise<Model> {
-  const schema = schemaFor(given, train, dev);
+  const schema = schemaFor(given, train, dev, settings);
   if (!settings.from) {
     const { layers, task, deeia } = settings;
     const decoder = task === "generative" || deeia.network === "paie";
@@ -53,17 +80,19 @@ export async function startingModel(
     return { ...backbone, config: { schema, backbone: config, provenance: { backbone: settings.backbone } } };
   }
 
-  const earlier = forSystem(await readModel(await findModel(settings.from), options), settings);
-  const weights = withFp32Backbone(earlier.weights);
-  const { backbone, provenance, schema: own } = earlier.config;
+  const stored = await findModel(settings.from);
+  if (stored.config.generative && settings.task !== "generative") {
+    throw new InputError(`${settings.from} is generative. Go on from it with --task generative.`);
+  }
+  const read = await readModel(stored, options);
+  const earlier = withFittingHeads({ ...read, weights: withFp32Backbone(read.weights) }, settings);
+  const { backbone, provenance, generative, schema: own } = earlier.config;
   const prompted = ({ eventTypes }: Schema): string => JSON.stringify(eventTypes, ["name", "roles", "template"]);
   const sameSchema = !given || prompted(given) === prompted(own);
-  const entitiesFit = entityTypesIn(train).every((type) => own.entityTypes.includes(type));
-  if (sameSchema && entitiesFit && eventsFit(own, [...train, ...dev])) {
+  const entitiesFit = generative || entityTypesIn(train).every((type) => own.entityTypes.includes(type));
+  if (sameSchema && entitiesFit && fits([...train, ...dev], own, settings)) {
     const { eventTypes } = given ?? own;
-    return { ...earlier, weights, config: { ...earlier.config, schema: { ...own, eventTypes } } };
+    return { ...earlier, config: { ...earlier.config, schema: { ...own, eventTypes } } };
   }
-  for (const name of weights.keys())
-    if (/^(tagger|links|deeia\.roles)\.|^generative\.choices/.test(name)) weights.delete(name);
-  return { ...earlier, weights, config: { schema, backbone, provenance } };
+  return without(earlier, /^(tagger|links|deeia\.roles)\.|^generative\.choices/, { schema, backbone, provenance });
 }

@@ -18,6 +18,12 @@ const coreOnly = (network: "seq" | "qa", encoding: "sentence" | "document"): Sys
   deeia: { network, eventsPerWindow: 1, contextSentences: encoding === "sentence" ? 0 : 100, threshold: 0.25 },
 });
 
+const extractive = (changes: Partial<SystemSettings>): SystemSettings => ({
+  task: "extractive",
+  tagger: { encoding: "document" },
+  ...changes,
+});
+
 export const SYSTEMS = {
   deeia: givenTriggers({}),
   "deeia-no-de": givenTriggers({ gamma: 0 }),
@@ -37,11 +43,11 @@ export const SYSTEMS = {
   "seq-doc": coreOnly("seq", "document"),
   "qa-sent": coreOnly("qa", "sentence"),
   "qa-doc": coreOnly("qa", "document"),
-  "extractive-sent": { task: "extractive", tagger: { encoding: "sentence" } },
-  "extractive-doc": { task: "extractive" },
+  "extractive-sent": extractive({ tagger: { encoding: "sentence" } }),
+  "extractive-doc": extractive({}),
   "extractive-no-multitask": { task: "links" },
-  "extractive-no-global": { task: "extractive", links: { layers: 0 } },
-  "extractive-no-sampling": { task: "extractive", sampling: 0 },
+  "extractive-no-global": extractive({ links: { layers: 0 } }),
+  "extractive-no-sampling": extractive({ sampling: 0 }),
   generative: { task: "generative" },
 } satisfies Record<string, SystemSettings>;
 

@@ -133,7 +133,7 @@ export async function train(options: TrainOptions): Promise<void> {
   const hasLinks = HEADS_OF_TASK[settings.task].includes("links");
   const toTag = examples.filter(({ document }) => hasLinks || !document.annotated?.includes("entities"));
   await tagExamples({ ...start, weights: working }, toTag, runtime);
-  const { config, objectives, notes } = planTraining(examples, start, settings);
+  const { config, objectives, notes } = planTraining(examples, { ...start, weights: working }, settings);
   for (const note of notes) options.onNote?.(note);
   await claimFolder(out, run);
 

@@ -3,6 +3,7 @@ import { type Span, spanKey } from "../document/document.js";
 import { shortType } from "../document/type-names.js";
 import { type Bias, type Explanation, pooledBiases } from "../extractor/explain.js";
 import { escapeMarkup } from "../markup.js";
+import { DEPENDENCIES } from "../models/deeia/config.js";
 import { page } from "./page.js";
 
 type Explained = Explanation["arguments"][number];
@@ -48,7 +49,7 @@ function biasTable(biases: readonly Bias[]): string {
   if (biases.length === 0) return "<p>None: the text has no events, or the model has no dependency bias.</p>";
   const most = Math.max(...biases.map(({ mean }) => Math.abs(mean)));
   const rows = [...groupBy(biases, ({ layer }) => layer)].map(([layer, ofLayer]) => {
-    const cells = ["intra", "inter"].map((wanted) => {
+    const cells = DEPENDENCIES.map((wanted) => {
       const bias = ofLayer.find(({ kind }) => kind === wanted);
       if (!bias) return "<td></td>";
       return `<td class="${heat(bias.mean, most)}${bias.mean < 0 ? " negative" : ""}">${bias.mean.toFixed(3)}</td>`;

@@ -16,7 +16,7 @@ function ofCoreEvents(examples: readonly Example[], mentionsOf: (event: Event) =
 
 /** For the tagger: every trigger of a core event, and no other. */
 export const withCoreTriggers = (examples: readonly Example[]): Example[] =>
-  ofCoreEvents(examples, ({ mentions }) => mentions);
+  ofCoreEvents(examples, ({ type, mentions }) => mentions.map((mention) => ({ ...mention, type })));
 
 /** For the arguments: each core event's first trigger, with all of the event's arguments at their names. */
 export const withInformativeArguments = (examples: readonly Example[]): Example[] =>

@@ -27,9 +27,12 @@ interface TableLayout extends Layout {
   cells: Cell[];
 }
 
-/** The header sees itself, a row sees itself, and a slot and the name of its role see each other. */
-const sees = (a: Cell, b: Cell): boolean =>
-  a.query === b.query || (!(a.query && b.query) && a.headerRows.some((row) => b.headerRows.includes(row)));
+/** The header sees itself and the triggers. A slot and its trigger see each other, as do a slot and its role's name. */
+function sees(a: Cell, b: Cell): boolean {
+  const isTrigger = ({ headerRows }: Cell): boolean => headerRows.length === 0;
+  if (a.query && b.query) return a === b || (a.query === b.query && (isTrigger(a) || isTrigger(b)));
+  return (!a.query && (!b.query || isTrigger(b))) || a.headerRows.some((row) => b.headerRows.includes(row));
+}
 
 function pairMask<T>(windows: readonly (readonly T[])[], isOpen: (a: T, b: T) => boolean): Floats {
   const length = longest(windows);

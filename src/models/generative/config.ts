@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { EncoderConfig } from "../../backbones/encoder.js";
 import { groupBy } from "../../collections.js";
+import { coreOf } from "../../document/document.js";
 import type { Example } from "../objective.js";
 
 const size = z.number().int().positive();
@@ -32,7 +33,7 @@ export function generativeConfigFor(
   earlier?: GenerativeConfig,
 ): GenerativeConfig {
   const most = (counts: readonly number[], least = 1): number => counts.reduce((a, b) => Math.max(a, b), least);
-  const core = examples.map(({ document }) => document.events.filter((event) => event.core));
+  const core = examples.map(({ document }) => coreOf(document.events));
   const fillers = core.flat().flatMap((event) => [...groupBy(event.arguments, ({ role }) => role).values()]);
   const lengths = examples.flatMap(({ passage }, index) =>
     core[index].flatMap((event) => event.arguments.map((span) => passage.tokenCount(passage.rangeOf(span)))),
@@ -41,9 +42,9 @@ export function generativeConfigFor(
     partTokens: Math.min(400, Math.floor(backbone.maxTokens / 2)),
     eventThreshold: 0.5,
     threshold: 0.25,
-    modality: examples.some(({ document }) => document.annotated?.includes("modality")),
     otherEvents: 3,
     ...earlier,
+    modality: earlier?.modality || examples.some(({ document }) => document.annotated?.includes("modality")),
     maxEvents: most(
       core.map(({ length }) => length),
       earlier?.maxEvents,
@@ -52,6 +53,6 @@ export function generativeConfigFor(
       fillers.map(({ length }) => length),
       earlier?.maxArguments,
     ),
-    maxArgumentTokens: Math.min(LONGEST_ARGUMENT, most(lengths, earlier?.maxArgumentTokens)),
+    maxArgumentTokens: most([Math.min(LONGEST_ARGUMENT, most(lengths))], earlier?.maxArgumentTokens),
   };
 }

@@ -41,8 +41,12 @@ export function mergeRepeats(events: readonly WrittenEvent[], passage: Passage):
       });
     const twin = merged.find(agrees);
     const known = new Set(twin?.arguments.map(keyOf));
-    if (twin) twin.arguments.push(...event.arguments.filter((argument) => !known.has(keyOf(argument))));
-    else merged.push({ ...event, arguments: [...event.arguments] });
+    if (twin) {
+      twin.score = Math.max(twin.score, event.score);
+      twin.arguments.push(...event.arguments.filter((argument) => !known.has(keyOf(argument))));
+    } else {
+      merged.push({ ...event, arguments: [...event.arguments] });
+    }
   }
   return merged;
 }

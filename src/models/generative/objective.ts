@@ -2,7 +2,7 @@ import { decode, decoderFeeds, decoderInputs } from "../../backbones/decoder.js"
 import { encode } from "../../backbones/encoder.js";
 import { longest, MASKED, type Token, tokenInputs } from "../../backbones/token-batch.js";
 import { sumBy } from "../../collections.js";
-import type { Event } from "../../document/document.js";
+import { coreOf, type Event } from "../../document/document.js";
 import type { Range } from "../../document/words.js";
 import { type Random, shuffled } from "../../random.js";
 import { floats, ints } from "../../tensor/array.js";
@@ -42,8 +42,6 @@ function introducedIn({ document, passage }: Example, words: Range): Event[] {
     .filter((event) => words.start <= firstWord(event) && firstWord(event) < words.end)
     .sort((a, b) => firstWord(a) - firstWord(b));
 }
-
-const coreOf = (events: readonly Event[]): Event[] => events.filter(({ core }) => core);
 
 function writerFor({ passage }: Example, words: Range, setup: GenerativeSetup, lead?: Pieces[]): Writer {
   return new Writer(setup.templates, partOver(passage, words, lead), setup.config, setup.backbone.maxTokens);

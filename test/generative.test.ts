@@ -28,8 +28,6 @@ const config = {
   maxEvents: 9,
   maxArguments: 9,
   maxArgumentTokens: 12,
-  eventThreshold: 0.5,
-  threshold: 0.25,
   modality: true,
 };
 const templates = templatesFor(schema, config, tokenizer);
@@ -81,7 +79,7 @@ describe("the grammar", () => {
 
 test("a token's places add up, and an argument needs only its threshold", () => {
   const logits = Float32Array.from([0.2, 0.15, 0.25, 0.4], Math.log);
-  const choose = (kind) => decide({ kind, options: [0, 1, 2], stop: 3 }, logits, [7, 7, 8, 9], config);
+  const choose = (kind) => decide({ kind, options: [0, 1, 2], stop: 3 }, logits, [7, 7, 8, 9], 0.25);
   expect(choose("argument")).toEqual({ option: 0, probability: expect.closeTo(0.35) });
   expect(choose("span").option).toBe(3);
   expect(choose("event").option).toBe(0);

@@ -37,7 +37,9 @@ function compactExtractive(system: SystemName): Stage[] {
 
 export function compactStages(system: SystemName): Stage[] {
   if (hasLinks(system)) return compactExtractive(system);
-  return [{ name: system, settings: system === "generative" ? { system, epochs: 8 } : { ...COMPACT, system } }];
+  if (system === "generative") return [{ name: system, settings: { system, epochs: 8 } }];
+  // Most of QA's questions have no answer, and at the higher rate it learns to give none.
+  return [{ name: system, settings: { ...COMPACT, system, ...(!givesTriggers(system) && { learningRate: 0.001 }) } }];
 }
 
 const LARGE = { backbone: "FacebookAI/roberta-large", method: "full", evaluations: 10 } as const;

@@ -55,7 +55,7 @@ async function writePart(runner: Runner, writer: Writer, setup: GenerativeSetup)
     step = writing.next(
       isForced
         ? { option: options[0], probability: 1 }
-        : decide(step.value, await nextLogits(), writer.optionIds, config),
+        : decide(step.value, await nextLogits(), writer.optionIds, config.threshold),
     );
   }
   return step.value;
@@ -73,7 +73,9 @@ export async function generateEvents(
   let lead: Pieces[] | undefined;
   for (const words of cutBlocks(passage, config.partTokens)) {
     const part = partOver(passage, words, lead);
-    const events = await writePart(runner, new Writer(templates, part, config, backbone.maxTokens), setup);
+    const least = lead ? config.laterThreshold : config.eventThreshold;
+    const writer = new Writer(templates, part, config, backbone.maxTokens);
+    const events = (await writePart(runner, writer, setup)).filter(({ score }) => score >= least);
     if (events.length > 0) lead = leadOf(part, config);
     written.push(...events);
   }

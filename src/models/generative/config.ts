@@ -14,13 +14,16 @@ export const generativeConfigShape = z.strictObject({
   maxEvents: size,
   maxArguments: size,
   maxArgumentTokens: size,
-  /** The least probability that one more event follows, and that a given argument does. */
+  /** The least probability of an event with its type; of one in a later part than the first events; of an argument. */
   eventThreshold: share,
+  laterThreshold: share,
   threshold: share,
   /** Whether each template ends in the event's modality. */
   modality: z.boolean().default(false),
   /** In training, the core events are followed by up to this many others, as more practice with the templates. */
   otherEvents: z.number().int().nonnegative(),
+  /** In training, the share of later parts with no new core event that a pass keeps. */
+  emptyParts: share,
 });
 export type GenerativeConfig = z.infer<typeof generativeConfigShape>;
 
@@ -40,9 +43,11 @@ export function generativeConfigFor(
   );
   return {
     partTokens: Math.min(400, Math.floor(backbone.maxTokens / 2)),
-    eventThreshold: 0.5,
+    eventThreshold: 0.3,
+    laterThreshold: 0.8,
     threshold: 0.25,
     otherEvents: 3,
+    emptyParts: 0.15,
     ...earlier,
     modality: earlier?.modality || examples.some(({ document }) => document.annotated?.includes("modality")),
     maxEvents: most(

@@ -1,14 +1,13 @@
 import { groupBy, maxBy, sumBy } from "../../collections.js";
 import type { Passage } from "../passage.js";
-import type { GenerativeConfig } from "./config.js";
 import { allOptions, type Choice, type Decision, type WrittenArgument, type WrittenEvent } from "./writer.js";
 
-/** The likeliest token, at its likeliest place. An event or an argument begins if it passes its threshold. */
+/** The likeliest token, at its likeliest place. An event begins if any is likelier than none; an argument, at `threshold`. */
 export function decide(
   choice: Choice,
   logits: Float32Array,
   optionIds: readonly number[],
-  { eventThreshold, threshold }: GenerativeConfig,
+  threshold: number,
 ): Decision {
   const { kind, options, stop } = choice;
   const peak = Math.max(...allOptions(choice).map((option) => logits[option]));
@@ -21,7 +20,7 @@ export function decide(
   const best = maxBy(tokens, ({ probability }) => probability);
   if (stop === undefined) return best;
   const stopping = { option: stop, probability: weightOf(stop) / total };
-  if (kind === "event") return 1 - stopping.probability >= eventThreshold ? best : stopping;
+  if (kind === "event") return stopping.probability <= 0.5 ? best : stopping;
   return best.probability >= (kind === "argument" ? threshold : stopping.probability) ? best : stopping;
 }
 

@@ -18,8 +18,6 @@ import { type Lesson, teach } from "./lessons.js";
 import { leadOf, partOver } from "./parts.js";
 import { Writer } from "./writer.js";
 
-/** The share of later parts with no new core event that a pass keeps. */
-const EMPTY_SHARE = 0.15;
 /** The share of documents that a pass reads behind another's lead, so that a new story late in a text is reported. */
 const GRAFTED_SHARE = 0.08;
 const CHOICE_WEIGHT = 0.05;
@@ -67,7 +65,7 @@ function teachDocument(example: Example, other: Example, setup: GenerativeSetup,
   for (const words of cutBlocks(example.passage, config.partTokens * (0.6 + 0.4 * random()))) {
     const events = introducedIn(example, words);
     const core = coreOf(events);
-    if (core.length === 0 && words.start > 0 && random() > EMPTY_SHARE) continue;
+    if (core.length === 0 && words.start > 0 && random() > config.emptyParts) continue;
     const writer = writerFor(example, words, setup, lead);
     const { lessons } = teach(writer, example, core, config.maxEvents);
     const kept = shuffled(

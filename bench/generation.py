@@ -30,16 +30,18 @@ def tokens(count):
 
 
 def generate(part):
-    count = max(1, sum(part["steps"]) - 1)
+    count = part["steps"][-1]["cached"] + part["steps"][-1]["tokens"] - 1
     model.generate(tokens(part["tokens"]), min_new_tokens=count, max_new_tokens=count, num_beams=1, do_sample=False)
 
 
 def same_passes(part):
     memory = model.model.encoder(input_ids=tokens(part["tokens"])).last_hidden_state
     cache = None
-    for count in part["steps"]:
-        step = model.model.decoder(tokens(count), encoder_hidden_states=memory, past_key_values=cache, use_cache=True)
-        cache = step.past_key_values
+    for step in part["steps"]:
+        if cache is not None and cache.get_seq_length() > step["cached"]:
+            cache.crop(step["cached"] - cache.get_seq_length())
+        read = tokens(step["tokens"])
+        cache = model.model.decoder(read, encoder_hidden_states=memory, past_key_values=cache).past_key_values
 
 
 @torch.inference_mode()

@@ -2,18 +2,18 @@
 import { join } from "node:path";
 import { loadExtractor, readDocuments } from "../src/index.js";
 import { longText, SENTENCE, STORY } from "./inputs.js";
-import { command, fileOf, report } from "./measure.js";
+import { command, fileOf, median, report } from "./measure.js";
 import { PRECISIONS, python } from "./pytorch.js";
 import { type Pass, watch } from "./watch.js";
 
 const MODEL = "news-generative";
 
 /** For each part of the text, the encoder's tokens and those of each run of the decoder. */
-function partsOf(passes: readonly Pass[]): { tokens: number; steps: number[] }[] {
+function partsOf(passes: readonly Pass[]): { tokens: number; steps: Pass[] }[] {
   const parts: ReturnType<typeof partsOf> = [];
-  for (const { graph, tokens } of passes) {
-    if (graph === "encoder") parts.push({ tokens, steps: [] });
-    else parts.at(-1)?.steps.push(tokens);
+  for (const pass of passes) {
+    if (pass.graph === "encoder") parts.push({ tokens: pass.tokens, steps: [] });
+    else parts.at(-1)?.steps.push(pass);
   }
   return parts;
 }
@@ -27,7 +27,8 @@ export async function generation(data: string): Promise<void> {
       for (const text of some) await extractor.extract(text);
     });
 
-  const { passes, seconds } = await run(texts);
+  const { passes } = await run(texts);
+  const seconds = await median(3, async () => (await run(texts)).seconds);
   const rows = PRECISIONS.flatMap((precision) => {
     const times = python<number[]>("generation.py", {
       ...extractor.config.backbone,

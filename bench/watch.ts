@@ -9,6 +9,8 @@ export interface Pass {
   graph: string;
   /** Through the backbone. */
   tokens: number;
+  /** For a run of the decoder, how many tokens were in its cache. */
+  cached: number;
   seconds: number;
 }
 
@@ -19,7 +21,12 @@ export async function watch(work: () => Promise<unknown>): Promise<{ passes: Pas
   Runner.prototype.run = async function (this: Runner, graph, feeds, build) {
     const [started, before] = [performance.now(), this.tokens];
     const outputs = await run.call(this, graph, feeds, build);
-    passes.push({ graph, tokens: this.tokens - before, seconds: (performance.now() - started) / 1000 });
+    passes.push({
+      graph,
+      tokens: this.tokens - before,
+      cached: feeds.output_positions?.data[0] ?? 0,
+      seconds: (performance.now() - started) / 1000,
+    });
     return outputs;
   } as typeof run;
   const seconds = await timed(work);

@@ -61,7 +61,7 @@ describe.each(checkpoints)("%s", async (name, recorded) => {
       }
     });
 
-    test("gives the same from its cache, a few tokens at a time", async () => {
+    test("gives the same from its cache, a few tokens at a time, each run ending in a wrong guess", async () => {
       const p = new Parameters(weights);
       const encoder = await compile(memoryCache(p, config, encode(p, config, tokenInputs(false))), { threads: 1 });
       const { hidden, cache } = decodeNext(p, config, "copy");
@@ -70,9 +70,12 @@ describe.each(checkpoints)("%s", async (name, recorded) => {
       const states = [];
       let last = null;
       for (let start = 0, count = 1; start < tokens.length; start += count, count = (count % 3) + 1) {
-        const next = decoderFeeds([tokens.slice(start, start + count)], "copy");
-        last = await decoder.run({ ...memory, ...ownCacheFeeds(config, last), ...next });
-        states.push(...last.hidden.data);
+        const next = decoderFeeds(
+          [[...tokens.slice(start, start + count), { id: 5, position: start + count, tag: 0 }]],
+          "copy",
+        );
+        last = await decoder.run({ ...memory, ...ownCacheFeeds(config, start, last), ...next });
+        states.push(...last.hidden.data.subarray(0, -config.width));
       }
       expect(largestGap(states, cases[0].decoded)).toBeLessThan(1e-4);
     });

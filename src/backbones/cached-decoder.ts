@@ -1,5 +1,5 @@
 // Decoding with a key-value cache: the text's keys and values are computed once, and each token's once.
-import { floats } from "../tensor/array.js";
+import { floats, type NdArray } from "../tensor/array.js";
 import { concat } from "../tensor/operators.js";
 import type { Parameters } from "../tensor/parameters.js";
 import type { Feeds } from "../tensor/program.js";
@@ -35,12 +35,22 @@ export function decodeNext(p: Parameters, config: EncoderConfig, sequence: strin
   return { hidden, cache };
 }
 
-/** The cache of the decoder's own tokens: empty at first, and then as the last run of `decodeNext` left it. */
-export function ownCacheFeeds({ decoderLayers = 0, heads, width }: EncoderConfig, lastRun?: Feeds): Feeds {
+/** The cache of the first `kept` of the decoder's own tokens, from the last run of `decodeNext`. */
+export function ownCacheFeeds(
+  { decoderLayers = 0, heads, width }: EncoderConfig,
+  kept: number,
+  lastRun?: Feeds,
+): Feeds {
   const names = Array.from({ length: decoderLayers }, (_, index) =>
     ["key", "value"].map((part) => `${decoderLayerName(index)}.${part}`),
   ).flat();
-  return Object.fromEntries(
-    names.map((name) => [name, lastRun?.[AFTER + name] ?? floats([1, heads, 0, width / heads])]),
-  );
+  const keep = (whole?: NdArray): NdArray => {
+    const cache = floats([1, heads, kept, width / heads]);
+    for (let head = 0; whole && head < heads; head++) {
+      const start = (head * whole.data.length) / heads;
+      cache.data.set(whole.data.subarray(start, start + cache.data.length / heads), (head * cache.data.length) / heads);
+    }
+    return cache;
+  };
+  return Object.fromEntries(names.map((name) => [name, keep(lastRun?.[AFTER + name])]));
 }

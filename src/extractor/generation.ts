@@ -15,14 +15,16 @@ import {
   scoreOptions,
 } from "../models/generative/generative.js";
 import { leadOf, partOver } from "../models/generative/parts.js";
-import { allOptions, Writer, type WrittenEvent } from "../models/generative/writer.js";
+import { allOptions, type Decision, Writer, type WrittenEvent } from "../models/generative/writer.js";
 import type { Passage, Pieces } from "../models/passage.js";
-import { ints } from "../tensor/array.js";
-import type { Feeds } from "../tensor/program.js";
+import type { Floats } from "../tensor/array.js";
 import { input } from "../tensor/tensor.js";
 import type { Runner } from "./runner.js";
 
-/** The decoder runs only where there is a choice of tokens, and then reads all that was written since its last run. */
+/** A run of the decoder costs much the same for one token or ten, so it reads on past this many guessed choices. */
+const GUESSED_CHOICES = 3;
+
+/** The decoder runs only where there is a choice of tokens, and the last run did not guess its way there. */
 async function writePart(runner: Runner, writer: Writer, setup: GenerativeSetup): Promise<WrittenEvent[]> {
   const { backbone, config, templates } = setup;
   const encoded = await runner.run("encoder", partFeeds([writer]), (p) => {
@@ -30,33 +32,38 @@ async function writePart(runner: Runner, writer: Writer, setup: GenerativeSetup)
     return { ...memoryCache(p, backbone, memory), keys: optionKeys(p, backbone, templates, memory) };
   });
 
-  let lastRun: Feeds | undefined;
-  let cached = 0;
+  const made: Decision[] = [];
+  let last: { read: number[]; cached: number; results: Record<string, Floats> } | undefined;
   async function nextLogits(): Promise<Float32Array> {
-    const tokens = outputTokens(writer.written, cached);
-    const choiceRows = ints([1, 1]);
-    choiceRows.data[0] = tokens.length - 1;
-    const feeds = { ...encoded, ...ownCacheFeeds(backbone, lastRun), ...decoderFeeds([tokens], OUTPUT), choiceRows };
-    const results = await runner.run("decoder", feeds, (p) => {
-      const { hidden, cache } = decodeNext(p, backbone, OUTPUT);
-      const keys = input("keys", ["batch", "options", encoded.keys.shape[2]]);
-      return { ...cache, logits: scoreOptions(p, backbone, hidden, keys) };
-    });
-    [lastRun, cached] = [results, writer.written.length];
-    return results.logits.data;
+    const { written, optionIds } = writer;
+    const cached = written.findIndex((id, row) => id !== last?.read[row]);
+    if (!last || cached >= 0) {
+      const read = writer.guess(config.maxEvents, made, GUESSED_CHOICES);
+      const tokens = outputTokens(read, cached);
+      const feeds = {
+        ...{ ...encoded, ...ownCacheFeeds(backbone, cached, last?.results), ...decoderFeeds([tokens], OUTPUT) },
+        choiceRows: { shape: [1, tokens.length], data: Int32Array.from(tokens.keys()) },
+      };
+      const results = await runner.run("decoder", feeds, (p) => {
+        const { hidden, cache } = decodeNext(p, backbone, OUTPUT);
+        const keys = input("keys", ["batch", "options", encoded.keys.shape[2]]);
+        return { ...cache, logits: scoreOptions(p, backbone, hidden, keys) };
+      });
+      last = { read, cached, results };
+    }
+    return last.results.logits.data.subarray((written.length - 1 - last.cached) * optionIds.length);
   }
 
   const writing = writer.events(config.maxEvents);
   let step = writing.next();
   while (!step.done) {
     const options = allOptions(step.value);
-    const isForced =
-      step.value.kind !== "argument" && new Set(options.map((option) => writer.optionIds[option])).size === 1;
-    step = writing.next(
-      isForced
-        ? { option: options[0], probability: 1 }
-        : decide(step.value, await nextLogits(), writer.optionIds, config.threshold),
-    );
+    const isForced = new Set(options.map((option) => writer.optionIds[option])).size === 1;
+    const decision = isForced
+      ? { option: options[0], probability: 1 }
+      : decide(step.value, await nextLogits(), writer.optionIds, config.threshold);
+    made.push(decision);
+    step = writing.next(decision);
   }
   return step.value;
 }

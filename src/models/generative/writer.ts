@@ -62,6 +62,24 @@ export class Writer {
     this.fullAt = maxTokens - longestUnfinished(templates, config);
   }
 
+  /**
+   * The output of `events` if `made` are its decisions so far and the next few choices each stop, as most do. The decoder
+   * can read that ahead in one run.
+   */
+  guess(most: number, made: readonly Decision[], choices: number): number[] {
+    // The twin shares all but the output.
+    const twin: Writer = Object.assign(Object.create(this), { written: [...this.templates.opening] });
+    const writing = twin.events(most);
+    let step = writing.next();
+    for (const decision of made) step = writing.next(decision);
+    for (let left = choices; left > 0 && !step.done && step.value.kind !== "event"; left--) {
+      const { stop, kind, options } = step.value;
+      if (stop === undefined && kind !== "modality") break;
+      step = writing.next({ option: stop ?? options[0], probability: 1 });
+    }
+    return twin.written;
+  }
+
   optionOf(id: number): number {
     return this.templates.choices.indexOf(id);
   }

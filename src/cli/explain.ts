@@ -1,6 +1,6 @@
 import { sumBy } from "../collections.js";
 import { InputError, placed } from "../errors.js";
-import type { Explanation } from "../extractor/explain.js";
+import { type Explanation, explainable } from "../extractor/explain.js";
 import type { ExtractOptions } from "../extractor/extractor.js";
 import { type LoadOptions, loadExtractor } from "../extractor/load.js";
 import type { ReadOptions } from "../formats/source.js";
@@ -33,6 +33,7 @@ export async function explainCommand(named: string[], flags: Flags): Promise<voi
   }
 
   const extractor = await loadExtractor(flags.model, { ...flags, onDownload: showDownload });
+  explainable(extractor.config);
   const explanations: Explanation[] = [];
   for (const { document, place } of located) {
     const explanation = await extractor.explain(document, flags).catch((error) => {

@@ -4,6 +4,7 @@ import { loadBackbone } from "../src/backbones/checkpoint.js";
 import { parseDocument } from "../src/document/parse.js";
 import { schemaShape } from "../src/document/schema.js";
 import { evaluatePredictions } from "../src/extractor/evaluate.js";
+import { findModel } from "../src/extractor/load.js";
 import { evaluate, formatDocuments, loadExtractor } from "../src/index.js";
 import { decide, mergeRepeats } from "../src/models/generative/decode.js";
 import { teach } from "../src/models/generative/lessons.js";
@@ -95,6 +96,14 @@ test("an event that is written twice is stated once, and one in another place st
   );
   expect(merged[0].score).toBe(1);
   expect(merged.map((event) => event.arguments)).toEqual([[at("Place", 0), at("Attacker", 1)], [at("Place", 3)]]);
+});
+
+test("the bundled model opens, and its weights match their checksum", async () => {
+  const stored = await findModel("news-generative");
+  expect([stored.storage, stored.config.provenance.backbone]).toEqual(["adapters", "facebook/bart-base"]);
+  expect((await stored.weights()).get("generative.choices").shape[0]).toBeGreaterThan(
+    stored.config.schema.eventTypes.length,
+  );
 });
 
 describe("a trained model", async () => {

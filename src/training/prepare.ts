@@ -1,5 +1,5 @@
 import { sumBy } from "../collections.js";
-import { coreOf, type Layer } from "../document/document.js";
+import type { Layer } from "../document/document.js";
 import { InputError } from "../errors.js";
 import { argumentNetwork } from "../models/argument-networks.js";
 import { withCoreTriggers, withInformativeArguments } from "../models/baselines/core-only.js";
@@ -10,20 +10,11 @@ import { linksConfigFor } from "../models/extractive/links-config.js";
 import { jointObjective, linksObjective, taggerObjective } from "../models/extractive/objectives.js";
 import { taggerConfigFor } from "../models/extractive/tagger-config.js";
 import { encodeSpans } from "../models/extractive/tagger-loss.js";
-import { generativeConfigFor } from "../models/generative/config.js";
-import { countUnwritable, generativeObjective } from "../models/generative/objective.js";
-import { leadTokens } from "../models/generative/parts.js";
-import { longestUnfinished, templatesFor } from "../models/generative/templates.js";
 import { layersOf, type Model, type ModelConfig } from "../models/model.js";
-import { type Example, markUnknownRoles, type Objective } from "../models/objective.js";
+import { type Example, markUnknownRoles } from "../models/objective.js";
+import { checkRoom, lacking, type Plan } from "./plan.js";
+import { planGeneration } from "./prepare-generation.js";
 import type { Settings } from "./settings.js";
-
-/** The model's heads, what trains them, and notes on any labels that they cannot learn from. */
-export interface Plan {
-  config: ModelConfig;
-  objectives: Objective[];
-  notes: string[];
-}
 
 type Head = "tagger" | "deeia" | "links";
 export const HEADS_OF_TASK: Record<Settings["task"], Head[]> = {
@@ -41,17 +32,6 @@ const LAYERS_OF_HEAD: Record<Head, Layer[]> = {
   links: ["entity-coreference", "event-coreference", "core"],
 };
 
-const lacking = (layers: string): InputError =>
-  new InputError(`the training data has no labelled ${layers}. Give documents that have them.`);
-
-function checkRoom(needed: number, { backbone }: ModelConfig, remedy: string): void {
-  if (needed > backbone.maxTokens) {
-    throw new InputError(
-      `a window may need ${needed} tokens, and the backbone reads ${backbone.maxTokens}. ${remedy}.`,
-    );
-  }
-}
-
 function planArguments(plan: Plan, examples: readonly Example[], deeia: DeeiaConfig, { tokenizer }: Model): void {
   const { schema, backbone } = plan.config;
   if (deeia.encoderLayers > backbone.layers) {
@@ -67,33 +47,6 @@ function planArguments(plan: Plan, examples: readonly Example[], deeia: DeeiaCon
   const lost = countUnreachable(examples, deeia, prompts);
   if (lost > 0)
     plan.notes.push(`${lost} arguments lie outside their event's window or beyond its slots, and are not learned`);
-}
-
-function planGeneration(given: readonly Example[], start: Model, settings: Settings): Plan {
-  const { schema, backbone, provenance } = start.config;
-  if (!backbone.decoderLayers) {
-    throw new InputError(`${settings.from ?? settings.backbone} has no decoder. To generate, give a BART checkpoint.`);
-  }
-  const examples = given.filter(({ document }) => document.annotated?.includes("core"));
-  if (examples.every(({ document }) => coreOf(document.events).length === 0)) throw lacking("core events");
-  markUnknownRoles(examples);
-  const config = { ...generativeConfigFor(backbone, examples, start.config.generative), ...settings.generative };
-  // Modality adds to the templates' tokens, so their keys start afresh.
-  if (config.modality !== start.config.generative?.modality) start.weights.delete("generative.choices");
-  const setup = { backbone, config, templates: templatesFor(schema, config, start.tokenizer) };
-  checkRoom(config.partTokens + leadTokens(config) + 3, start.config, "Lower generative.partTokens");
-  checkRoom(2 * longestUnfinished(setup.templates, config), start.config, "Shorten the longest template");
-  const lost = countUnwritable(examples, setup);
-  return {
-    config: { schema, backbone, generative: config, provenance },
-    objectives: [generativeObjective(examples, setup)],
-    notes:
-      lost > 0
-        ? [
-            `${lost} arguments lie outside the part that introduces their event or cannot be copied, and are not learned`,
-          ]
-        : [],
-  };
 }
 
 /** Trains the task's heads as far as the data has their layers. */

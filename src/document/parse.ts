@@ -47,7 +47,7 @@ const eventShape = circumstancesShape.extend({
   core: z.boolean().optional(),
   salience: z.number().optional(),
   arguments: z.array(argumentShape).optional(),
-  mentions: z.array(mentionShape),
+  mentions: z.array(mentionShape, "List the event's mentions, or give [] if it has no trigger"),
 });
 export const documentShape = z.looseObject({
   id: id.optional(),

@@ -7,6 +7,8 @@ export interface Range {
   end: number;
 }
 
+export const overlaps = (a: Range, b: Range): boolean => a.start < b.end && b.start < a.end;
+
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}";
 const INVISIBLE = "\\s\\p{Cc}\\p{Cf}";
 // A run of letters and digits, or any other single character with its accents and emoji modifiers.

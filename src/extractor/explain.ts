@@ -3,7 +3,7 @@ import { groupBy, sumBy } from "../collections.js";
 import { type Argument, type Document, type EventMention, mentionsOf, type Span } from "../document/document.js";
 import { InputError } from "../errors.js";
 import { DEPENDENCIES, type DeeiaConfig } from "../models/deeia/config.js";
-import { deeia, type Workings } from "../models/deeia/deeia.js";
+import { deeia, INPUTS, type Workings } from "../models/deeia/deeia.js";
 import { deeiaFeeds } from "../models/deeia/feeds.js";
 import { type DeeiaLayout, layOut } from "../models/deeia/layout.js";
 import type { Prompt } from "../models/deeia/prompts.js";
@@ -12,7 +12,7 @@ import type { ModelConfig } from "../models/model.js";
 import type { Passage } from "../models/passage.js";
 import { mean, mul, sum } from "../tensor/operators.js";
 import type { Parameters } from "../tensor/parameters.js";
-import { input, type Tensor } from "../tensor/tensor.js";
+import type { Tensor } from "../tensor/tensor.js";
 import type { Runner } from "./runner.js";
 
 /** The weights of Eq. 6 for one argument's role. With `markers`, they sum to 1. */
@@ -56,10 +56,7 @@ function workingsOf(p: Parameters, { backbone }: ModelConfig, config: DeeiaConfi
   const workings: Workings = { biases: [] };
   deeia(p, backbone, config, false, workings);
   const sums = workings.biases.flatMap((bias, layer) =>
-    config.dependencies.map((kind) => {
-      const pairs = input(`${kind}Pairs`, bias.shape.with(1, 1));
-      return [`${layer} ${kind}`, sum(mul(mean(bias, 1), pairs))];
-    }),
+    config.dependencies.map((kind) => [`${layer} ${kind}`, sum(mul(mean(bias, 1), INPUTS[kind]))]),
   );
   return { ...Object.fromEntries(sums), ...(workings.aggregation && { aggregation: workings.aggregation }) };
 }
@@ -100,11 +97,7 @@ export async function explain(
   for (const window of cutWindows(passage, [...mentions.keys()], config)) {
     const layout = layOut(passage, window, config);
     const feeds = deeiaFeeds([layout]);
-    const { aggregation, ...sums } = await runner.run(
-      "workings",
-      { ...feeds, intraPairs: feeds.intra, interPairs: feeds.inter },
-      (p) => workingsOf(p, model, config),
-    );
+    const { aggregation, ...sums } = await runner.run("workings", feeds, (p) => workingsOf(p, model, config));
     for (let layer = 0; layer < model.backbone.layers; layer++) {
       for (const kind of DEPENDENCIES) {
         const [total, pairs] = [sums[`${layer} ${kind}`]?.data[0], sumBy(feeds[kind].data, Number)];

@@ -1,5 +1,6 @@
 // The five classes of DEEIA's appendix C.4.
 import { type Argument, type Document, type Span, spanKey } from "../document/document.js";
+import { overlaps } from "../document/words.js";
 import { keyedMentions } from "./mentions.js";
 
 export const ERROR_CLASSES = {
@@ -17,7 +18,7 @@ const holds = (a: Span, b: Span): boolean => a.start <= b.start && b.end <= a.en
 const PAIRINGS: [ErrorClass | undefined, (found: Span, gold: Span) => boolean][] = [
   [undefined, (found, gold) => spanKey(found) === spanKey(gold)],
   ["partial", (found, gold) => holds(found, gold) || holds(gold, found)],
-  ["overlap", (found, gold) => found.start < gold.end && gold.start < found.end],
+  ["overlap", overlaps],
   ["wrong span", () => true],
 ];
 

@@ -1,6 +1,7 @@
 import { groupBy } from "../collections.js";
-import { type Span, spanKey } from "../document/document.js";
+import { spanKey } from "../document/document.js";
 import { shortType } from "../document/type-names.js";
+import { overlaps } from "../document/words.js";
 import { type Bias, type Explanation, pooledBiases } from "../extractor/explain.js";
 import { escapeMarkup } from "../markup.js";
 import { DEPENDENCIES } from "../models/deeia/config.js";
@@ -12,7 +13,6 @@ type Explained = Explanation["arguments"][number];
 const HOTTEST = 5;
 const heat = (value: number, most: number): string => `heat${Math.round((HOTTEST * Math.abs(value)) / most) || 0}`;
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
-const touches = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
 
 function argumentPanel(text: string, { trigger, argument, aggregation }: Explained, isOpen: boolean): string {
   const { words, prompts, markers } = aggregation;
@@ -21,7 +21,7 @@ function argumentPanel(text: string, { trigger, argument, aggregation }: Explain
     `<span class="${heat(word.weight, most)}${kind}" title="${percent(word.weight)}">${escapeMarkup(word.text)}</span>`;
   const ofText = words.map((word, index) => {
     const gap = text.slice(words[index - 1]?.end ?? word.start, word.start);
-    const kind = touches(word, argument) ? " argument" : touches(word, trigger) ? " trigger" : "";
+    const kind = overlaps(word, argument) ? " argument" : overlaps(word, trigger) ? " trigger" : "";
     // A window leaves out the sentences that no event needs.
     return (/[\p{L}\p{N}]/u.test(gap) ? " … " : gap && " ") + shaded(word, kind);
   });

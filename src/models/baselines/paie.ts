@@ -56,12 +56,12 @@ export function paie(setup: NetworkSetup): ArgumentNetwork {
 
     feeds(layouts) {
       const prompts = layouts.map(({ prompt }) => prompt);
-      const copies = layouts.map(({ tokens }) => shiftedRight(tokens));
+      const copies = (): Token[][] => layouts.map(({ tokens }) => shiftedRight(tokens));
       const roleRows = layouts.map(({ slots }) => slots.map((slot) => slot.roleRows));
       return {
         ...selectorFeeds(layouts),
         ...(backbone.decoderLayers
-          ? { ...decoderFeeds(prompts, "prompt"), ...decoderFeeds(copies, "copy") }
+          ? { ...decoderFeeds(prompts, "prompt"), ...decoderFeeds(copies(), "copy") }
           : tokenFeeds(prompts, "prompt")),
         rolePooling: poolingOf(roleRows, longest(prompts)),
       };

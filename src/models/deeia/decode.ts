@@ -1,5 +1,5 @@
 import { groupBy, sumBy } from "../../collections.js";
-import type { Range } from "../../document/words.js";
+import { overlaps, type Range } from "../../document/words.js";
 import type { Floats } from "../../tensor/array.js";
 import type { Layout } from "./marking.js";
 import type { SpanScores } from "./selectors.js";
@@ -64,7 +64,7 @@ export function chooseArguments(votes: readonly FoundArgument[], threshold: numb
     .filter(({ score }) => score >= threshold);
   const kept: FoundArgument[] = [];
   for (const argument of tallies.sort((a, b) => b.score - a.score)) {
-    if (!kept.some((other) => other.start < argument.end && argument.start < other.end)) kept.push(argument);
+    if (!kept.some((other) => overlaps(other, argument))) kept.push(argument);
   }
   return kept.sort((a, b) => a.start - b.start);
 }

@@ -11,7 +11,7 @@ import { fuseSlots, type SpanScores, selectSpans } from "./selectors.js";
 import { decodeOnUpperLayers } from "./split.js";
 
 /** "linked" counts the trigger and prompt tokens, which are the leading rows of each window. */
-const INPUTS = {
+export const INPUTS = {
   intra: input("intra", ["batch", 1, "linked", "linked"]),
   inter: input("inter", ["batch", 1, "linked", "linked"]),
   promptMask: input("promptMask", ["batch", 1, 1, "linked"]),

@@ -60,8 +60,10 @@ export function countUnwritable(examples: readonly Example[], setup: GenerativeS
 function teachDocument(example: Example, other: Example, setup: GenerativeSetup, random: Random): Taught[] {
   const { config } = setup;
   const taught: Taught[] = [];
-  const opening = { passage: other.passage, words: cutBlocks(other.passage, config.partTokens)[0] };
-  let lead = other !== example && random() < GRAFTED_SHARE ? leadOf(opening, config) : undefined;
+  let lead: Pieces[] | undefined;
+  if (other !== example && random() < GRAFTED_SHARE) {
+    lead = leadOf({ passage: other.passage, words: cutBlocks(other.passage, config.partTokens)[0] }, config);
+  }
   for (const words of cutBlocks(example.passage, config.partTokens * (0.6 + 0.4 * random()))) {
     const events = introducedIn(example, words);
     const core = coreOf(events);

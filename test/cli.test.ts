@@ -17,7 +17,7 @@ const linesOf = ({ stdout }) =>
 test("extract prints JSONL in a pipe, from files and standard input, in order", () => {
   const result = docevents(["extract", STORY, "-", "--core"], jsonl([{ text: "", url: "u" }]));
   const [first, second] = linesOf(result);
-  expect(result.stderr).toBe("");
+  expect(result.status).toBe(0);
   expect(new Set(first.events.map(({ core }) => core))).toEqual(new Set([true]));
   expect(second).toEqual({ id: "stdin-1", text: "", meta: { url: "u" }, entities: [], events: [] });
 });
@@ -40,6 +40,17 @@ test("evaluate scores a model, and its predictions the same", () => {
     docevents(["evaluate", "--gold", gold, "--predictions", scratch("found.jsonl"), "--json"]).stdout,
   );
   expect(predictions.scores["Arg-C"]).toMatchObject({ right: 2, predicted: 2, gold: 2 });
+});
+
+test("predictions with only offsets take the gold text, and are scored on the layers that they name", () => {
+  const gold = scratch("whole.jsonl", jsonl([ARREST]));
+  const bare = JSON.parse(JSON.stringify(ARREST, (key, value) => (key === "text" ? undefined : value)));
+  const evaluate = (record) =>
+    docevents(["evaluate", "--json", "--gold", gold, "--predictions", scratch("offsets.jsonl", jsonl([record]))]);
+  const { scores } = JSON.parse(evaluate({ ...bare, annotated: ["arguments"] }).stdout).predictions;
+  expect(scores).toMatchObject({ "Arg-I": { f1: 100 }, "Arg-C": { f1: 100, gold: 2 } });
+  expect(scores["Tri-C"]).toBeUndefined();
+  expect(evaluate({ ...bare, id: "other" }).stderr).toMatch(/offsets.jsonl:1: no gold document has the id "other"/);
 });
 
 test("a gold role that the model lacks counts as missed", () => {

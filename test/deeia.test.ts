@@ -6,13 +6,15 @@ import { parseDocument } from "../src/document/parse.js";
 import { inferSchema } from "../src/document/schema.js";
 import { argumentNetwork } from "../src/models/argument-networks.js";
 import { deeiaConfigFor } from "../src/models/deeia/config.js";
-import { chooseArguments, splitAtEntities } from "../src/models/deeia/decode.js";
+import { chooseArguments, decodeWords, splitAtEntities } from "../src/models/deeia/decode.js";
 import { deeiaFeeds } from "../src/models/deeia/feeds.js";
 import { layOut } from "../src/models/deeia/layout.js";
 import { matchingFeeds, matchingLoss } from "../src/models/deeia/matching.js";
 import { argumentsObjective } from "../src/models/deeia/objective.js";
 import { promptsFor, typeLabel } from "../src/models/deeia/prompts.js";
+import { argumentsOfAll, dealOut } from "../src/models/deeia/twins.js";
 import { cutWindows } from "../src/models/deeia/windows.js";
+import { wordTargets } from "../src/models/deeia/word-feeds.js";
 import { Passage } from "../src/models/passage.js";
 import { seeded } from "../src/random.js";
 import { Parameters, uniform } from "../src/tensor/parameters.js";
@@ -36,6 +38,7 @@ function windowOf({ document, passage }) {
   const queries = mentionsOf(document).map((mention) => ({
     trigger: passage.rangeOf(mention.trigger),
     prompt: prompts.get(mention.type),
+    twins: 1,
     arguments: mention.arguments.map((argument) => ({ role: argument.role, ...passage.rangeOf(argument) })),
   }));
   return cutWindows(passage, queries, { ...config, promptTokens: 200, contextTokens: 100 })[0];
@@ -81,6 +84,67 @@ test.each(NETWORKS)("a window scores the same alone as in a padded batch: %j", a
   }
 });
 
+test("a word's roles score the same alone as in a padded batch, above frozen layers too", async () => {
+  const weights = structuredClone(backbone.weights);
+  const network = argumentNetwork({ schema, backbone: { ...backbone.config, frozenLayers: 1 }, config });
+  const votesOf = async (padded, layouts) => {
+    const { roles } = network.score(new Parameters(weights, { random: seeded(1) }), padded);
+    const { shape, data } = await valuesOf(roles, network.feeds(layouts));
+    const [{ words, queries }] = layouts;
+    return words.flatMap((_, place) => [
+      ...data.subarray((place + 1) * shape[3]).slice(0, 1 + queries[0].prompt.roles.length),
+    ]);
+  };
+  const [long, short] = [examples[0], examples[2]].map((example) => layoutOf(example));
+  expect(largestGap(await votesOf(false, [short]), await votesOf(true, [short, long]))).toBeLessThan(1e-4);
+});
+
+test("the words' targets decode to the gold arguments", () => {
+  for (const layout of examples.filter(({ document }) => document.events.length > 0).map((one) => layoutOf(one))) {
+    const certain = ({ shape, data }) => ({ shape, data: data.map((weight) => (weight > 0 ? 0 : -99)) });
+    const { roleTargets, lengthTargets } = wordTargets([layout], config.maxSpanWords);
+    const votes = decodeWords(layout, { roles: certain(roleTargets), lengths: certain(lengthTargets) });
+    for (const query of layout.queries) {
+      const own = votes.filter((vote) => vote.query === query).map(({ role, start, end }) => ({ role, start, end }));
+      expect(new Set(own)).toEqual(new Set(query.arguments));
+    }
+  }
+});
+
+test("word dropout masks the text's tokens, but no trigger, marker or prompt", () => {
+  const idsWith = (wordDropout) => {
+    const objective = argumentsObjective([examples[2]], networkWith({}), { ...config, wordDropout }, prompts);
+    return [...objective.batches(seeded(3), 2000)[0].feeds().ids.data];
+  };
+  const [plain, masked] = [0, 0.9].map(idsWith);
+  const linked = layoutOf(examples[2]).links.length;
+  expect(masked.slice(0, linked)).toEqual(plain.slice(0, linked));
+  expect(new Set(masked.filter((id, row) => id !== plain[row]))).toEqual(new Set([backbone.tokenizer.mask]));
+});
+
+describe("events with one trigger and type", () => {
+  const at = (role, start) => ({ role, start, end: start + 1 });
+  const starts = (hands) => hands.map((hand) => hand.map(({ start }) => start).join(""));
+
+  test("share a role's lone argument, and take every combination where that fits", () => {
+    expect(starts(dealOut([at("Cause", 0), at("Theme", 2), at("Theme", 4)], 2))).toEqual(["02", "04"]);
+    const twoOfEach = [at("Cause", 0), at("Cause", 1), at("Theme", 2), at("Theme", 4)];
+    expect(starts(dealOut(twoOfEach, 4))).toEqual(["02", "04", "12", "14"]);
+    expect(starts(dealOut(twoOfEach, 2))).toEqual(["02", "14"]);
+  });
+
+  test("lose no argument, and each get every role", () => {
+    fc.assert(
+      fc.property(fc.array(fc.constantFrom("A", "B", "C")), fc.integer({ min: 1, max: 9 }), (roles, count) => {
+        const found = roles.map(at);
+        const hands = dealOut(found, count);
+        expect(hands.map((hand) => new Set(hand.map(({ role }) => role)))).toEqual(Array(count).fill(new Set(roles)));
+        expect(new Set(argumentsOfAll(hands.map((hand) => ({ arguments: hand }))))).toEqual(new Set(found));
+      }),
+    );
+  });
+});
+
 test("dependencies link a trigger with its own prompt, and with the others, but not with a trigger", () => {
   const layout = layoutOf(examples[0]);
   const { intra, inter } = deeiaFeeds([layout]);
@@ -110,7 +174,7 @@ test.each([
   [{}, ["dependency0.intra", "dependency1.inter", "distance"], ["dependency2"]],
   [{ dependencies: ["inter"] }, ["inter"], ["intra"]],
   [{ guidedDecoder: true }, ["dependency2.intra"], []],
-  [{ gamma: 0, triggerCues: false }, [], ["dependency", "distance"]],
+  [{ gamma: 0, triggerCues: false, wordRoles: false }, [], ["dependency", "distance", "deeia.words"]],
 ])("the variant %j has only its own weights", (changes, present, absent) => {
   const weights = new Map(backbone.weights);
   networkWith(changes).score(new Parameters(weights, { random: seeded(1) }), true);

@@ -5,11 +5,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseDocument } from "../src/document/parse.js";
 import { evaluate, loadExtractor } from "../src/index.js";
+import { openModel } from "../src/models/store.js";
 import { AdamW } from "../src/training/adamw.js";
 import { readCheckpoint } from "../src/training/checkpoint.js";
 import { train } from "../src/training/index.js";
 import { docevents, jsonl, MAIN, scratchFolder, TINY_BERT, TINY_ROBERTA } from "./helpers.js";
-import { STORIES } from "./stories.js";
+import { STORIES, story } from "./stories.js";
 
 const scratch = scratchFolder();
 const gold = STORIES.map((story) => parseDocument(story, ""));
@@ -128,6 +129,29 @@ test("a model for arguments alone asks for triggers", async () => {
   const extractor = await loadExtractor(scratch("arguments"));
   await expect(extractor.extract("Text.")).rejects.toThrow("--given triggers");
   expect((await extractor.extract(STORIES[0], { given: "triggers" })).events).toHaveLength(3);
+});
+
+test("events with one trigger and type each get an argument of their own, above frozen layers", async () => {
+  const both = story("both", "Police arrested Ade and Bola.", [
+    ["Arrest", "arrested", { Jailer: "Police", Detainee: "Ade" }],
+    ["Arrest", "arrested", { Jailer: "Police", Detainee: "Bola" }],
+  ]);
+  const settings = { backbone: TINY_BERT, task: "arguments", frozenLayers: 1, epochs: 120, dropout: 0 };
+  const out = scratch("twins");
+  await train({
+    train: [both],
+    out,
+    storage: "adapters",
+    settings: { ...settings, learningRate: 0.004, adapterBoost: 4 },
+  });
+  const { events } = await (await loadExtractor(out)).extract(both, { given: "triggers" });
+  expect(events.map((event) => String(event.arguments.map(({ text }) => text)))).toEqual(["Police,Ade", "Police,Bola"]);
+
+  const adapters = [...(await (await openModel(out)).weights()).keys()].filter((name) => name.endsWith(".up"));
+  expect(new Set(adapters.map((name) => name.split(".")[1]))).toEqual(new Set(["layer1", "layer2"]));
+  await expect(
+    train({ train: [both], out: scratch("all-frozen"), settings: { ...settings, frozenLayers: 3 } }),
+  ).rejects.toThrow("leaves none of 3 layers");
 });
 
 test("AdamW's first step moves each used weight by the rate, and sums a table's repeated rows", () => {

@@ -21,6 +21,9 @@ async function readSplits(source: string, [train, dev, test]: string[]): Promise
 
 export const SPLITS = ["train", "dev", "test"];
 
+/** The windows of one MLEE abstract are of one text. Any other document is a text of its own. */
+export const textId = ({ id }: Document): string => /PMID-\d+/.exec(id)?.[0] ?? id;
+
 const READERS = {
   wikievents: (folder: string) =>
     readSplits(
@@ -34,7 +37,7 @@ const READERS = {
     const read = (split: string): Promise<Document[]> =>
       readDocuments(inWindows ? join(folder, "windows", `${split}.jsonl`) : join(folder, "standoff", split));
     const devIds = new Set((await readFile(join(folder, "dev-ids.txt"), "utf8")).split(/\s+/));
-    const isDev = ({ id }: Document): boolean => devIds.has(/PMID-\d+/.exec(id)?.[0] ?? id);
+    const isDev = (document: Document): boolean => devIds.has(textId(document));
     const all = await read("train");
     return {
       source: inWindows ? "MLEE, in TabEAE's windows" : "MLEE, as released",

@@ -15,9 +15,14 @@ const besideDeeia = (system: SystemName, argC: number, argI?: number): Row => ({
   paper: { "Arg-C": argC, "Arg-I": argI },
 });
 
+export const DEEIA_TABLE_1 = {
+  wikievents: { "Arg-I": 71.8, "Arg-C": 67.0 },
+  mlee: { "Arg-I": 75.2, "Arg-C": 74.3 },
+};
+
 /** On WikiEvents. */
 export const FIRST_PAPER: Row[] = [
-  { system: "deeia", paper: { "Arg-C": 67.0, "Arg-I": 71.8 } },
+  { system: "deeia", paper: DEEIA_TABLE_1.wikievents },
   besideDeeia("paie", 65.3, 70.5),
   besideDeeia("paie-multi", 61.7, 67.2),
   besideDeeia("tabeae-multi", 66.0, 71.1),

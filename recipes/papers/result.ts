@@ -25,7 +25,11 @@ export interface Result extends Run, Omit<Evaluation, "baselines"> {
   counts: Partial<Record<MetricName, [right: number, found: number, gold: number][]>>;
 }
 
-export async function scoreOnTest(folder: string, run: Run, { source, dev, test }: DataSet): Promise<Result> {
+export async function scoreOnTest(
+  folder: string,
+  run: Run,
+  { source, dev, test }: DataSet,
+): Promise<{ result: Result; predicted: Document[] }> {
   const extractor = await loadExtractor(folder, { threads: 1 });
   const { backbone, provenance } = extractor.config;
   const given = givesTriggers(run.system) ? "triggers" : undefined;
@@ -45,11 +49,12 @@ export async function scoreOnTest(folder: string, run: Run, { source, dev, test 
       const counts = METRICS[name].count(predicted[index], gold);
       return [counts.right, counts.predicted, counts.gold];
     });
-  return {
+  const result = {
     ...{ ...run, source, seconds, tokens: extractor.tokensRead - tokensBefore },
     backbone: `${provenance.backbone}, ${backbone.layers + (backbone.decoderLayers ?? 0)} layers`,
     trainingMinutes: sumBy((provenance.stages ?? []) as { minutes: number }[], ({ minutes }) => minutes),
     ...evaluation,
     counts: Object.fromEntries(names.map((name) => [name, countsOf(name)])),
   };
+  return { result, predicted };
 }

@@ -14,12 +14,14 @@ import { CONFIG_FILE } from "../../src/models/stored.js";
 import { train } from "../../src/training/index.js";
 import { SYSTEM_NAMES, type SystemName } from "../../src/training/systems.js";
 import { corpusOf, DATA_SETS, type DataSetName, inRepository, readDataSet } from "./data-sets.js";
+import { offsetsOnly } from "./offsets.js";
 import { scoreOnTest } from "./result.js";
 import { runScript } from "./script.js";
-import { compactStages, givesTriggers, paperStages } from "./stages.js";
+import { compactStages, givesTriggers, largeStages, paperStages } from "./stages.js";
 
 interface Flags {
   system: SystemName;
+  large?: boolean;
   paper?: boolean;
   data: string;
   out: string;
@@ -30,7 +32,7 @@ interface Flags {
 
 async function runRecipe(
   dataSet: DataSetName,
-  { system, paper, data, out, seed, steps, threads }: Flags,
+  { system, large, paper, data, out, seed, steps, threads }: Flags,
 ): Promise<void> {
   if (!givesTriggers(system) && dataSet !== "wikievents") {
     throw new InputError(`${system} needs core events, which ${dataSet} does not mark. Run it on wikievents.`);
@@ -38,10 +40,13 @@ async function runRecipe(
   const corpus = corpusOf(dataSet);
   const documents = await readDataSet(dataSet, data);
   const schema = await readJson(inRepository(`schemas/${corpus}.json`), schemaShape);
-  const variant = [paper && "paper", seed !== 1 && `seed${seed}`, steps && `steps${steps}`].filter(Boolean);
+  const variant = [large && "large", paper && "paper", seed !== 1 && `seed${seed}`, steps && `steps${steps}`].filter(
+    Boolean,
+  );
 
+  const stagesFor = paper ? paperStages : large ? largeStages : compactStages;
   let from: string | undefined;
-  for (const { name, settings } of paper ? paperStages(system, corpus) : compactStages(system)) {
+  for (const { name, settings } of stagesFor(system, corpus)) {
     const folder = join(out, [dataSet, ...variant].join("-"), name);
     if (existsSync(join(folder, CONFIG_FILE))) note(`${folder} is already trained. Delete it to train it again.`);
     else {
@@ -55,8 +60,9 @@ async function runRecipe(
     from = folder;
   }
 
-  const result = await scoreOnTest(from as string, { dataSet, system, seed }, documents);
+  const { result, predicted } = await scoreOnTest(from as string, { dataSet, system, seed }, documents);
   await writeFile(join(from as string, "result.json"), `${JSON.stringify(result)}\n`);
+  if (givesTriggers(system)) await writeFile(join(from as string, "predictions.jsonl"), offsetsOnly(predicted));
   const setting = givesTriggers(system) ? "goldTriggers" : "rawText";
   console.log(`${system} on the test split of ${result.source}, in ${result.seconds.toFixed(1)} s`);
   console.log(
@@ -71,6 +77,9 @@ await runScript(
   new Command("npm run recipe --")
     .addArgument(new Argument("<data set>").choices(DATA_SETS))
     .addOption(new Option("--system <name>", "what to train").choices(SYSTEM_NAMES).default("deeia-ours"))
+    .addOption(
+      new Option("--large", "use RoBERTa-large with adapters, for half an hour of one core").conflicts("paper"),
+    )
     .option("--paper", "use the paper's backbone and settings, which take days on two cores")
     .option("--data <dir>", "holds a folder for each data set", "data")
     .option("--out <dir>", "gets a folder for each model", "runs")

@@ -1,4 +1,5 @@
-// How each system is trained: with our settings for two cores, or with its paper's for RoBERTa-large.
+// How each system is trained: compact or large, with our settings for two cores, or with its paper's.
+import { InputError } from "../../src/errors.js";
 import type { SettingsInput } from "../../src/training/settings.js";
 import { SYSTEMS, type SystemName, type SystemSettings } from "../../src/training/systems.js";
 import type { Corpus } from "./data-sets.js";
@@ -42,7 +43,19 @@ export function compactStages(system: SystemName): Stage[] {
   return [{ name: system, settings: { ...COMPACT, system, ...(!givesTriggers(system) && { learningRate: 0.001 }) } }];
 }
 
-const LARGE = { backbone: "FacebookAI/roberta-large", method: "full", evaluations: 10 } as const;
+/** RoBERTa-large without its top four layers, and with adapters on the upper 14 of the rest: half an hour of one core. */
+export function largeStages(system: SystemName, corpus: Corpus): Stage[] {
+  if (!givesTriggers(system))
+    throw new InputError(`--large is for the systems that are given triggers, not ${system}.`);
+  const settings: SettingsInput = {
+    ...{ system, backbone: "FacebookAI/roberta-large", layers: 20, frozenLayers: 6 },
+    ...{ learningRate: 0.0003, adapterBoost: 4, deeia: { acrossSentences: false } },
+    ...(corpus === "mlee" ? { epochs: 8, evaluations: 2 } : { epochs: 6, evaluations: 3 }),
+  };
+  return [{ name: system, settings }];
+}
+
+const IN_FULL = { backbone: "FacebookAI/roberta-large", method: "full", evaluations: 10 } as const;
 const rates = (rate: number): SettingsInput => ({ learningRate: rate, backboneLearningRate: rate });
 
 /** DEEIA's Table 5, which has no column for ACE05. That takes WikiEvents'. */
@@ -59,7 +72,7 @@ function firstPaper(system: SystemName, corpus: Corpus): SettingsInput {
   const window = { contextSentences: 100, contextTokens: 300, promptTokens: 180, maxSpanWords: 10 };
   const own: SystemSettings = SYSTEMS[system];
   return {
-    ...{ ...LARGE, ...rates(rate), system, warmUp },
+    ...{ ...IN_FULL, ...rates(rate), system, warmUp },
     ...{ steps: 10_000, maxGradientNorm: 5, batchTokens: 4 * 400 },
     deeia: { ...window, encoderLayers: 17, gamma, ...own.deeia },
   };
@@ -68,7 +81,7 @@ function firstPaper(system: SystemName, corpus: Corpus): SettingsInput {
 /** Table 6 of "Focused and Connected". */
 function secondPaper(system: SystemName): Stage[] {
   const bySentence = system.endsWith("-sent");
-  const base = { ...LARGE, ...rates(2e-5), epochs: 50, batchTokens: 8 * (bySentence ? 128 : 512) };
+  const base = { ...IN_FULL, ...rates(2e-5), epochs: 50, batchTokens: 8 * (bySentence ? 128 : 512) };
   const tagger = { windowTokens: bySentence ? 126 : 510 };
   const stage = (settings: SettingsInput): Stage => ({ name: system, settings: { ...base, system, ...settings } });
   if (system === "generative") return [stage({ ...rates(1e-5), backbone: "facebook/bart-large" })];

@@ -48,6 +48,8 @@ export interface Backbone {
 export interface BackboneOptions extends DownloadOptions {
   /** Keep only the encoder's lowest layers. */
   layers?: number;
+  /** How many of those are never to be trained. */
+  frozenLayers?: number;
   /** Keep the decoder, if the checkpoint has one. */
   decoder?: boolean;
 }
@@ -56,11 +58,19 @@ export interface BackboneOptions extends DownloadOptions {
 export async function loadBackbone(nameOrFolder: string, options: BackboneOptions = {}): Promise<Backbone> {
   const family = await readJson(await checkpointFile(nameOrFolder, "config.json", options), familyShape);
   const { decoderLayers, ...encoder } = family.config;
-  const { layers = encoder.layers } = options;
+  const { layers = encoder.layers, frozenLayers = 0 } = options;
   if (layers > encoder.layers) {
     throw new InputError(`${nameOrFolder} has ${encoder.layers} layers, so it cannot keep ${layers}.`);
   }
-  const config: EncoderConfig = { ...encoder, layers, ...(options.decoder && decoderLayers && { decoderLayers }) };
+  if (frozenLayers >= layers) {
+    throw new InputError(`frozenLayers is ${frozenLayers}, which leaves none of ${layers} layers to train. Lower it.`);
+  }
+  const config: EncoderConfig = {
+    ...encoder,
+    layers,
+    ...(frozenLayers > 0 && { frozenLayers }),
+    ...(options.decoder && decoderLayers && { decoderLayers }),
+  };
   const tokenizer = await loadTokenizer(nameOrFolder, family, options);
 
   const path = await checkpointFile(nameOrFolder, "model.safetensors", options);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { embedding, linear, normalize } from "../tensor/layers.js";
-import { add, gelu, lastDim, matmul, reshape, softmax, transpose } from "../tensor/operators.js";
+import { add, gelu, lastDim, matmul, mul, reshape, softmax, transpose } from "../tensor/operators.js";
 import type { Parameters } from "../tensor/parameters.js";
 import type { Tensor } from "../tensor/tensor.js";
 import type { TokenInputs } from "./token-batch.js";
@@ -16,6 +16,8 @@ export const encoderConfigShape = z
     vocabulary: size,
     maxTokens: size,
     epsilon: z.number().positive(),
+    /** Present where the lowest layers are never trained. Tags then enter above them. */
+    frozenLayers: size.optional(),
     /** Present where the model uses the decoder of a BART checkpoint. */
     decoderLayers: size.optional(),
   })
@@ -29,20 +31,26 @@ export const TAG_COUNT = 128;
 
 export const layerName = (index: number): string => `backbone.layer${index}`;
 
-/** [batch, tokens, width] */
+/** Hidden states are about this much larger than embeddings, so tags that enter among them are scaled to match. */
+const HIDDEN_TAG_SCALE = 8;
+
+/** What the lowest trained layer reads: [batch, tokens, width]. No gradient has to pass through frozen layers. */
 export function embed(
   p: Parameters,
   config: EncoderConfig,
-  { ids, positions, tags }: TokenInputs,
+  { ids, positions, tags, mask }: TokenInputs,
   stack = "backbone",
 ): Tensor {
-  const { width } = config;
-  const summed = [
+  const { width, frozenLayers } = config;
+  const placed = add(
     embedding(p, "backbone.words", ids, [config.vocabulary, width]),
     embedding(p, `${stack}.positions`, positions, [config.maxTokens, width]),
-    embedding(p, "tagEmbedding", tags, [TAG_COUNT, width]),
-  ].reduce((total, part) => add(total, part));
-  return p.dropout(normalize(p, `${stack}.embeddingNorm`, summed, config.epsilon));
+  );
+  const tagged = embedding(p, "tagEmbedding", tags, [TAG_COUNT, width]);
+  const normalized = (x: Tensor): Tensor => p.dropout(normalize(p, `${stack}.embeddingNorm`, x, config.epsilon));
+  if (!frozenLayers || stack !== "backbone") return normalized(add(placed, tagged));
+  const hidden = throughLayers(p, config, normalized(placed), { from: 0, to: frozenLayers, mask });
+  return add(hidden, mul(tagged, HIDDEN_TAG_SCALE));
 }
 
 export interface AttentionOptions {
@@ -119,12 +127,12 @@ export function encoderLayer(
   return { hidden: feedForward(p, config, name, hidden), attention };
 }
 
-/** `x` through the layers from `from` up to `to`. */
+/** `x` through the layers from `from` up to `to`: by default, all that follow `embed`. */
 export function throughLayers(
   p: Parameters,
   config: EncoderConfig,
   x: Tensor,
-  { from = 0, to = config.layers, mask }: { from?: number; to?: number; mask?: Tensor },
+  { from = config.frozenLayers ?? 0, to = config.layers, mask }: { from?: number; to?: number; mask?: Tensor },
 ): Tensor {
   let hidden = x;
   for (let index = from; index < to; index++)

@@ -11,6 +11,8 @@ export class WordTokenizer {
   /** The ids that open and close a sequence: [CLS] and [SEP], or their like. */
   readonly first: number;
   readonly separator: number;
+  /** The id that hid a token in pretraining. */
+  readonly mask: number;
   private readonly tokenizer: Tokenizer;
   private readonly cache = new Map<string, number[]>();
 
@@ -18,6 +20,7 @@ export class WordTokenizer {
     this.tokenizer = new Tokenizer(definition, {});
     [this.first, this.separator] = this.tokenizer.encode("").ids;
     if (this.separator === undefined) throw new Error("it has no start and end tokens");
+    this.mask = this.tokenizer.token_to_id("<mask>") ?? this.tokenizer.token_to_id("[MASK]") ?? this.ids("_")[0];
   }
 
   /** Empty for a word that the tokenizer strips, such as a control character. */

@@ -26,12 +26,18 @@ function byId(documents: readonly Located[]): Map<string, Located> {
   return found;
 }
 
-/** The prediction for each gold document. */
-function align(gold: readonly Located[], predictions: readonly Located[]): Document[] {
-  const [goldById, predictedById] = [gold, predictions].map(byId);
+/** The prediction for each gold document. One that has only offsets takes the gold document's text. */
+async function readPredictions(path: string, gold: readonly Located[], options: ReadOptions): Promise<Document[]> {
+  const goldById = byId(gold);
+  const goldOf = (id: string): Located => {
+    const match = goldById.get(id);
+    if (!match) throw new InputError(`no gold document has the id ${quote(id)}. Check the files.`);
+    return match;
+  };
+  const predictions = await readInputs([path], { ...options, textOf: (id) => goldOf(id).document.text });
+  const predictedById = byId(predictions);
   for (const { document, place } of predictions) {
-    const match = goldById.get(document.id);
-    if (!match) throw new InputError(`${place}: no gold document has the id ${quote(document.id)}. Check the files.`);
+    const match = at(place, () => goldOf(document.id));
     if (match.document.text !== document.text) {
       throw new InputError(`${place}: the text differs from that at ${match.place}. Predict on the gold file's text.`);
     }
@@ -49,7 +55,7 @@ export async function evaluateCommand(flags: Flags): Promise<void> {
   let report: Report;
   if (flags.predictions) {
     report = {
-      predictions: evaluatePredictions(align(located, await readInputs([flags.predictions], flags)), gold, flags),
+      predictions: evaluatePredictions(await readPredictions(flags.predictions, located, flags), gold, flags),
     };
   } else {
     const extractor = await loadExtractor(flags.model, { ...flags, onDownload: showDownload });

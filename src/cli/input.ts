@@ -25,10 +25,10 @@ export function noteTaker(): { onNote(text: string): void; finish(): void } {
 }
 
 /** Reads all of the input before any work starts, so that a mistake in it shows at once. */
-export async function readInputs(paths: readonly string[], { textColumn }: ReadOptions): Promise<Located[]> {
+export async function readInputs(paths: readonly string[], { textColumn, textOf }: ReadOptions): Promise<Located[]> {
   const { onNote, finish } = noteTaker();
   const batches: Located[][] = [];
-  for (const path of paths) batches.push(await readLocated(path, { textColumn, onNote }));
+  for (const path of paths) batches.push(await readLocated(path, { textColumn, textOf, onNote }));
   finish();
   return batches.flat();
 }

@@ -1,11 +1,10 @@
 import type { Document, EventMention, Modality } from "../document/document.js";
 import { mentionsOf } from "../document/document.js";
 import { eventTypeOf } from "../document/schema.js";
-import { indicesOf, type Range } from "../document/words.js";
+import { indicesOf } from "../document/words.js";
 import { InputError } from "../errors.js";
 import { firstOfEachType } from "../models/baselines/core-only.js";
-import { chooseArguments, type FoundArgument, splitAtEntities } from "../models/deeia/decode.js";
-import { type Prompt, TIME_ROLE } from "../models/deeia/prompts.js";
+import type { Prompt } from "../models/deeia/prompts.js";
 import type { TypedRange } from "../models/extractive/bio.js";
 import { entityAntecedents, nameConflicts } from "../models/extractive/entity-pairs.js";
 import { describeEvents, eventAntecedents } from "../models/extractive/event-pairs.js";
@@ -13,18 +12,16 @@ import { describeMentions, type Mention } from "../models/extractive/mentions.js
 import { modalityOf, type Traits } from "../models/extractive/traits.js";
 import type { ModelConfig } from "../models/model.js";
 import type { Passage } from "../models/passage.js";
-import { findArguments } from "./arguments.js";
+import { fillArguments, type WithArguments } from "./arguments.js";
 import { Linker } from "./linker.js";
 import type { Runner } from "./runner.js";
 import { findSpans } from "./tagging.js";
 
-export interface FoundTrigger extends TypedRange {
+export interface FoundTrigger extends TypedRange, WithArguments {
   /** The tagger's confidence, or the mention that the input gave. */
   score?: number;
   given?: EventMention;
-  arguments: FoundArgument[];
   modality?: Modality;
-  time?: Range;
 }
 
 /** What the models find in a passage, by word indices. */
@@ -53,7 +50,7 @@ export async function analyse(
   passage: Passage,
   withTriggers?: Document,
 ): Promise<Analysis> {
-  const { schema, backbone, tagger, deeia, links } = config;
+  const { schema, tagger, links } = config;
   const given = withTriggers && givenTriggers(withTriggers, passage, config);
   if (given?.length && passage.words.length === 0)
     throw new InputError("the text has triggers but no words. Check the text.");
@@ -67,37 +64,7 @@ export async function analyse(
   const linker = links && tagged && new Linker(runner, links, schema);
   if (tagged) await linker?.read(passage, tagged, triggers, entities);
 
-  const queries = triggers.map((trigger) => ({
-    trigger,
-    prompt: prompts.get(schema.eventTypes[trigger.type].name) as Prompt,
-  }));
-  const bySlots = deeia ? await findArguments(runner, passage, queries, { schema, backbone, config: deeia }) : [];
-  const roleWeight = links?.roleWeight == null ? 0 : deeia ? links.roleWeight : 1;
-  const byPairs = linker && roleWeight > 0 ? await linker.roles(triggers, entities, deeia?.contextSentences ?? 0) : [];
-  const mentionAt = new Map(entities.flatMap((span) => indicesOf(span).map((word) => [word, span])));
-  for (const [index, trigger] of triggers.entries()) {
-    const { accepts } = schema.eventTypes[trigger.type];
-    // Pairs can vote only for entity mentions, so where a role takes an event the slots decide alone.
-    const isEvent = ({ role, end }: FoundArgument): boolean =>
-      !mentionAt.has(end - 1) && !!accepts?.[role]?.includes("EVENT");
-    const weighted = (votes: FoundArgument[] = [], weight: number): FoundArgument[] =>
-      votes.flatMap((vote) =>
-        vote.role === TIME_ROLE ? [] : { ...vote, score: (isEvent(vote) ? 1 : weight) * vote.score },
-      );
-    const votes = [
-      ...weighted(bySlots[index], 1 - roleWeight).flatMap((vote) =>
-        roleWeight > 0 ? splitAtEntities(vote, mentionAt) : vote,
-      ),
-      ...weighted(byPairs[index], roleWeight),
-    ];
-    const isAccepted = ({ role, end }: FoundArgument): boolean => {
-      const entity = mentionAt.get(end - 1);
-      return !entity || (accepts?.[role]?.includes(schema.entityTypes[entity.type]) ?? true);
-    };
-    const threshold = deeia?.threshold ?? 0.5;
-    trigger.arguments = chooseArguments(votes.filter(isAccepted), threshold);
-    trigger.time = bySlots[index]?.find(({ role, score }) => role === TIME_ROLE && score >= threshold);
-  }
+  await fillArguments(runner, config, prompts, { passage, triggers, entities }, linker);
   const traits = tagged?.traits;
   if (!linker)
     return { entities: alone(entities), events: triggers.map((trigger) => ({ triggers: [trigger] })), traits };

@@ -1,4 +1,4 @@
-import { type Document, mentionsOf, withLayers } from "../document/document.js";
+import { type Document, LAYERS, mentionsOf, withLayers } from "../document/document.js";
 import { countErrors, type ErrorClass } from "../metrics/errors.js";
 import { type GroupScore, scoreByEventCount } from "../metrics/event-counts.js";
 import { isScored, METRICS, type MetricName, type Scores, score, scoreByType } from "../metrics/score.js";
@@ -41,6 +41,13 @@ function lacksTriggers(documents: readonly Document[]): boolean {
   return documents.some(({ events }) => events.length > 0) && documents.flatMap(mentionsOf).length === 0;
 }
 
+/** Predictions that name their layers, in `annotated`, are scored on those alone. */
+function metricsFor(predicted: readonly Document[], gold: readonly Document[]): MetricName[] {
+  if (lacksTriggers(gold) || lacksTriggers(predicted)) return [...CORE_ARGUMENT_METRICS];
+  const layers = new Set(predicted.flatMap(({ annotated = LAYERS }) => annotated));
+  return ALL_METRICS.filter((name) => METRICS[name].layers.every((layer) => layers.has(layer)));
+}
+
 function analyse(
   predicted: readonly Document[],
   gold: readonly Document[],
@@ -56,7 +63,7 @@ export function evaluatePredictions(
   predicted: readonly Document[],
   gold: readonly Document[],
   { byType, analysis }: EvaluateOptions = {},
-  names: readonly MetricName[] = lacksTriggers(gold) || lacksTriggers(predicted) ? CORE_ARGUMENT_METRICS : ALL_METRICS,
+  names: readonly MetricName[] = metricsFor(predicted, gold),
 ): Evaluation {
   const scores = score(predicted, gold, names);
   const baselines = Object.entries(BASELINES)

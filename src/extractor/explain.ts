@@ -7,6 +7,7 @@ import { deeia, INPUTS, type Workings } from "../models/deeia/deeia.js";
 import { deeiaFeeds } from "../models/deeia/feeds.js";
 import { type DeeiaLayout, layOut } from "../models/deeia/layout.js";
 import type { Prompt } from "../models/deeia/prompts.js";
+import { argumentsOfAll, groupTwins } from "../models/deeia/twins.js";
 import { cutWindows, type Query } from "../models/deeia/windows.js";
 import type { ModelConfig } from "../models/model.js";
 import type { Passage } from "../models/passage.js";
@@ -86,10 +87,11 @@ export async function explain(
   document: Document,
 ): Promise<Explanation> {
   const config = explainable(model);
-  const mentions = new Map<Query, EventMention>();
-  for (const mention of mentionsOf(document)) {
-    const prompt = prompts.get(mention.type) as Prompt;
-    if (prompt.roles.length > 0) mentions.set({ trigger: passage.rangeOf(mention.trigger), prompt }, mention);
+  const mentions = new Map<Query, Pick<EventMention, "type" | "trigger" | "arguments">>();
+  for (const twins of groupTwins(mentionsOf(document), ({ type }) => type)) {
+    const [{ type, trigger }] = twins;
+    const query = { trigger: passage.rangeOf(trigger), prompt: prompts.get(type) as Prompt, twins: twins.length };
+    if (query.prompt.roles.length > 0) mentions.set(query, { type, trigger, arguments: argumentsOfAll(twins) });
   }
 
   const explained: Explanation["arguments"] = [];

@@ -47,9 +47,10 @@ export function jsonRecords(text: string, source: Source): JsonRecord[] {
 }
 
 /** Our own shape, with the text under the name that the user gave, or under "text" in any letter case. */
-function fromOurs(record: Record<string, unknown>, id: string, { textColumn }: Source): Document {
+function fromOurs(record: Record<string, unknown>, id: string, { textColumn, textOf }: Source): Document {
   const fields = Object.keys(record);
   const field = findName(fields, textColumn ?? "text");
+  if (!field && textOf && "id" in record) return parseDocument({ ...record, text: textOf(String(record.id)) }, id);
   if (!field) {
     throw new InputError(
       `no field ${quote(textColumn ?? "text")} among ${quote(fields)}. Name the text's with --text-column.`,

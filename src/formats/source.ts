@@ -15,6 +15,8 @@ export function documentsOf(located: readonly Located[]): Document[] {
 export interface ReadOptions {
   /** The CSV column or JSON field that holds the text. */
   textColumn?: string;
+  /** Gives the text of a JSON record that has only an id and offsets. */
+  textOf?(id: string): string;
   /** Told of anything in the input that is left out. */
   onNote?(note: string): void;
   /** With this, a bad record is handed over and the rest are still read. */

@@ -6,15 +6,19 @@ import type { DeeiaConfig } from "./deeia/config.js";
 import { deeia } from "./deeia/deeia.js";
 import { deeiaFeeds } from "./deeia/feeds.js";
 import { layOut } from "./deeia/layout.js";
-import { type ArgumentNetwork, type NetworkSetup, withSlots } from "./deeia/network.js";
+import { type ArgumentNetwork, type NetworkSetup, withSlots, withWordRoles } from "./deeia/network.js";
+
+function deeiaNetwork({ backbone, config }: NetworkSetup): ArgumentNetwork {
+  const slots = withSlots(config, {
+    layOut: (passage, window) => [layOut(passage, window, config)],
+    feeds: deeiaFeeds,
+    score: (p, padded) => deeia(p, backbone, config, padded),
+  });
+  return config.wordRoles ? withWordRoles(config, slots) : slots;
+}
 
 const NETWORKS: Record<DeeiaConfig["network"], (setup: NetworkSetup) => ArgumentNetwork> = {
-  deeia: ({ backbone, config }) =>
-    withSlots(config, {
-      layOut: (passage, window) => [layOut(passage, window, config)],
-      feeds: deeiaFeeds,
-      score: (p, padded) => deeia(p, backbone, config, padded),
-    }),
+  deeia: deeiaNetwork,
   paie,
   tabeae: tabEae,
   qa: questionAnswering,

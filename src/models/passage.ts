@@ -10,7 +10,7 @@ export interface Pieces {
 }
 
 /** Rows of the tag embedding. An uncased backbone learns letter case from the first three. */
-export const TAGS = { plain: 0, capitalised: 1, capitals: 2, trigger: 3, firstMarker: 4 } as const;
+export const TAGS = { plain: 0, capitalised: 1, capitals: 2, trigger: 3, firstMarker: 4, firstTwins: 124 } as const;
 
 /** The model reads this much of a word, such as a hash or an encoded image. Spans still cover all of it. */
 const MAX_PIECES = 32;

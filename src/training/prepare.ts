@@ -37,6 +37,9 @@ function planArguments(plan: Plan, examples: readonly Example[], deeia: DeeiaCon
   if (deeia.encoderLayers > backbone.layers) {
     throw new InputError(`deeia.encoderLayers is ${deeia.encoderLayers}, and the backbone has ${backbone.layers}.`);
   }
+  if (deeia.encoderLayers <= (backbone.frozenLayers ?? 0)) {
+    throw new InputError(`deeia.encoderLayers is ${deeia.encoderLayers}, and all of those are frozen. Raise it.`);
+  }
   const prompts = promptsFor(schema, deeia, tokenizer);
   const promptTokens = Math.max(deeia.promptTokens, ...[...prompts.values()].map(({ tokens }) => tokens));
   const needed = deeia.contextTokens + promptTokens + 2 * deeia.eventsPerWindow + 3;

@@ -19,6 +19,8 @@ export const settingsShape = z.strictObject({
   backbone: z.string().default("FacebookAI/roberta-base"),
   /** Keep only this many of the backbone's lowest layers. */
   layers: size.optional(),
+  /** Leave this many of them untrained, which saves their backward pass. */
+  frozenLayers: z.number().int().nonnegative().optional(),
   /** A model to go on from, in place of a bare backbone. */
   from: z.string().optional(),
   /**
@@ -40,6 +42,8 @@ export const settingsShape = z.strictObject({
   /** The peak for adapters and heads, and the peak for pretrained weights in full fine-tuning. */
   learningRate: rate.default(1e-3),
   backboneLearningRate: rate.default(5e-5),
+  /** An adapter's second matrix starts at zero, and learns this many times as fast (LoRA+). */
+  adapterBoost: rate.default(1),
   /** The share of the schedule over which the rates rise to their peaks. */
   warmUp: z.number().gt(0).lt(1).default(0.06),
   maxGradientNorm: rate.default(1),

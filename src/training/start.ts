@@ -74,9 +74,14 @@ export async function startingModel(
 ): Promise<Model> {
   const schema = schemaFor(given, train, dev, settings);
   if (!settings.from) {
-    const { layers, task, deeia } = settings;
+    const { layers, frozenLayers, task, deeia } = settings;
     const decoder = task === "generative" || deeia.network === "paie";
-    const { config, ...backbone } = await loadBackbone(settings.backbone, { ...options, layers, decoder });
+    const { config, ...backbone } = await loadBackbone(settings.backbone, {
+      ...options,
+      layers,
+      frozenLayers,
+      decoder,
+    });
     return { ...backbone, config: { schema, backbone: config, provenance: { backbone: settings.backbone } } };
   }
 

@@ -5,17 +5,26 @@ export type SystemSettings = { task: string; sampling?: number } & Partial<
   Record<"tagger" | "deeia" | "links", Overrides>
 >;
 
+/** What the papers' systems have in place of our additions. */
+const AS_PUBLISHED = { wordRoles: false, wordDropout: 0 };
+
 /** The first paper gives triggers, and reads the events of one sentence together. */
 const givenTriggers = (deeia: Overrides): SystemSettings => ({
   task: "arguments",
-  deeia: { triggerCues: false, acrossSentences: false, ...deeia },
+  deeia: { ...AS_PUBLISHED, triggerCues: false, threshold: 0.4, acrossSentences: false, ...deeia },
 });
 
 const coreOnly = (network: "seq" | "qa", encoding: "sentence" | "document"): SystemSettings => ({
   task: "mentions",
   // Few triggers are core, and the tagger is seldom sure of one.
   tagger: { coreOnly: true, encoding, discountSparse: false, threshold: 0.25 },
-  deeia: { network, eventsPerWindow: 1, contextSentences: encoding === "sentence" ? 0 : 100, threshold: 0.25 },
+  deeia: {
+    ...AS_PUBLISHED,
+    network,
+    eventsPerWindow: 1,
+    contextSentences: encoding === "sentence" ? 0 : 100,
+    threshold: 0.25,
+  },
 });
 
 const extractive = (changes: Partial<SystemSettings>): SystemSettings => ({

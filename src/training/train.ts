@@ -1,5 +1,5 @@
 import type { DownloadOptions } from "../backbones/hub.js";
-import { addAdapters, hasAdapters, isPretrained, mergeAdapters } from "../backbones/lora.js";
+import { addAdapters, hasAdapters, isFrozen, isPretrained, mergeAdapters } from "../backbones/lora.js";
 import { calibrate, withInt8Backbone } from "../backbones/quantize.js";
 import { sumBy } from "../collections.js";
 import { type Document, mentionsOf, withLayers } from "../document/document.js";
@@ -80,7 +80,7 @@ async function readyBackbone(
   }
   if (settings.task === "links") return;
   if (settings.method === "full") await mergeAdapters(weights);
-  else if (!hasAdapters(weights)) addAdapters(weights, settings.rank, random);
+  else if (!hasAdapters(weights)) addAdapters(weights, settings.rank, random, config.backbone);
 }
 
 /** Has the starting model's tagger read the examples, to fill in their entities and to give the links their input. */
@@ -93,6 +93,11 @@ async function tagExamples(model: Model, examples: readonly Example[], runtime: 
     example.tagged = await findSpans(runner, example.passage, tagger, schema, [...triggers, ...entities]);
   }
   await runner.release();
+}
+
+function peakRate(name: string, { learningRate, backboneLearningRate, adapterBoost }: Settings): number {
+  if (isPretrained(name)) return backboneLearningRate;
+  return name.endsWith(".up") ? adapterBoost * learningRate : learningRate;
 }
 
 /** Trains a model and writes it to `out`. */
@@ -139,7 +144,7 @@ export async function train(options: TrainOptions): Promise<void> {
 
   const isTrained = (name: string): boolean => {
     if (settings.task === "links") return name.startsWith("links.");
-    return !(frozen ? isPretrained(name) : name.endsWith(".smoothing"));
+    return !(frozen ? isPretrained(name) : name.endsWith(".smoothing") || isFrozen(name, config.backbone));
   };
   const extractor = new Extractor(
     { config: { ...config, calibration: undefined }, weights: working, tokenizer },
@@ -148,7 +153,7 @@ export async function train(options: TrainOptions): Promise<void> {
   const { step, epoch, seconds, history } = await runLoop(objectives, working, {
     ...settings,
     ...{ ...runtime, folder: out, isTrained },
-    peakRate: (name) => (isPretrained(name) ? settings.backboneLearningRate : settings.learningRate),
+    peakRate: (name) => peakRate(name, settings),
     scoreDev: dev.length > 0 ? () => scoreDev(extractor, dev) : undefined,
     onProgress: options.onProgress,
   });

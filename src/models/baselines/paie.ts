@@ -8,7 +8,7 @@ import { input, type Tensor } from "../../tensor/tensor.js";
 import { answersAndSlots, appendPrompt, type Layout, markText, type PromptToken } from "../deeia/marking.js";
 import { type ArgumentNetwork, type NetworkSetup, withSlots } from "../deeia/network.js";
 import { fuseSlots, poolingOf, selectorFeeds, selectSpans } from "../deeia/selectors.js";
-import { decodeOnUpperLayers } from "../deeia/split.js";
+import { decodeOnUpperLayers, encodeOnLowerLayers } from "../deeia/split.js";
 import { byPrompt, type Query } from "../deeia/windows.js";
 import { append, special } from "../sequence.js";
 
@@ -29,7 +29,7 @@ const onBart: Decoding = (p, { backbone }, padded) => {
 
 const onSplitEncoder: Decoding = (p, { backbone, config: { encoderLayers } }, padded) => {
   const [tokens, prompt] = [tokenInputs(padded), tokenInputs(padded, "prompt")];
-  const memory = throughLayers(p, backbone, embed(p, backbone, tokens), { to: encoderLayers, mask: tokens.mask });
+  const memory = encodeOnLowerLayers(p, backbone, tokens, encoderLayers);
   const against = { from: encoderLayers, mask: prompt.mask, memory, memoryMask: tokens.mask };
   return {
     text: throughLayers(p, backbone, memory, { from: encoderLayers, mask: tokens.mask }),

@@ -1,6 +1,6 @@
 // TabEAE: He et al., "Revisiting Event Argument Extraction", ACL 2023. The decoder reads a table, with the prompts as
 // its header and a row for each event: its trigger, then its slots.
-import { embed, throughLayers } from "../../backbones/encoder.js";
+import { throughLayers } from "../../backbones/encoder.js";
 import { longest, MASKED, partOf, type Token, tokenFeeds, tokenInputs } from "../../backbones/token-batch.js";
 import { type Floats, floats } from "../../tensor/array.js";
 import { add, matmul, mul, slice } from "../../tensor/operators.js";
@@ -8,7 +8,7 @@ import { input } from "../../tensor/tensor.js";
 import { answersAndSlots, appendPrompt, type Layout, markText, type PromptToken } from "../deeia/marking.js";
 import { type ArgumentNetwork, type NetworkSetup, withSlots } from "../deeia/network.js";
 import { fuseSlots, poolingOf, selectorFeeds, selectSpans } from "../deeia/selectors.js";
-import { decodeOnUpperLayers } from "../deeia/split.js";
+import { decodeOnUpperLayers, encodeOnLowerLayers } from "../deeia/split.js";
 import { byPrompt, type Query } from "../deeia/windows.js";
 import { append, special } from "../sequence.js";
 
@@ -102,11 +102,9 @@ export function tabEae({ backbone, config }: NetworkSetup): ArgumentNetwork {
     score(p, padded) {
       const { encoderLayers } = config;
       const [tokens, headerTokens] = [tokenInputs(padded), partOf("header", "tokens")];
-      const memory = throughLayers(p, backbone, embed(p, backbone, tokens), { to: encoderLayers, mask: tokens.mask });
-      const header = throughLayers(p, backbone, embed(p, backbone, tokenInputs(false, "header")), {
-        to: encoderLayers,
-        mask: input("promptsApart", ["batch", 1, headerTokens, headerTokens]),
-      });
+      const memory = encodeOnLowerLayers(p, backbone, tokens, encoderLayers);
+      const mask = input("promptsApart", ["batch", 1, headerTokens, headerTokens]);
+      const header = encodeOnLowerLayers(p, backbone, { ...tokenInputs(false, "header"), mask }, encoderLayers);
 
       const summed = add(
         matmul(input("fromHeader", ["batch", "cells", headerTokens]), header),

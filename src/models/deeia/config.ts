@@ -3,6 +3,7 @@ import type { EncoderConfig } from "../../backbones/encoder.js";
 import { type Document, mentionsOf } from "../../document/document.js";
 import type { Schema } from "../../document/schema.js";
 import type { Example } from "../objective.js";
+import { argumentsOfAll, groupTwins } from "./twins.js";
 
 const size = z.number().int().positive();
 
@@ -32,6 +33,10 @@ export const deeiaSettingsShape = z.strictObject({
   triggerCues: z.boolean(),
   /** Beyond the paper: events of different sentences share a window. */
   acrossSentences: z.boolean(),
+  /** Beyond the paper: each word votes for its role, beside the slots. Only DEEIA itself has this. */
+  wordRoles: z.boolean(),
+  /** Beyond the paper: the share of the text's tokens that training masks. Triggers stay. */
+  wordDropout: z.number().min(0).lt(1),
   /** Event-specific information aggregation (Eq. 6). */
   aggregation: z.boolean(),
   /** d1 and d2 of Algorithm 1. */
@@ -62,11 +67,19 @@ const storedShape = deeiaSettingsShape.extend({
   /** For each event type of the schema, for each of its roles, how many arguments it can take. */
   slots: z.array(z.array(size.max(MAX_SLOTS))),
 });
-export const deeiaConfigShape = z.preprocess((stored: object) => ({ ...WHOLE, ...stored }), storedShape);
+export const deeiaConfigShape = z.preprocess(
+  (stored: object) => ({ ...WHOLE, wordRoles: false, wordDropout: 0, ...stored }),
+  storedShape,
+);
 export type DeeiaConfig = z.infer<typeof storedShape>;
 
 function slotCounts(schema: Schema, documents: readonly Document[]): number[][] {
-  const mentions = documents.flatMap(mentionsOf);
+  const mentions = documents.flatMap((document) =>
+    groupTwins(mentionsOf(document), ({ type }) => type).map((twins) => ({
+      ...twins[0],
+      arguments: argumentsOfAll(twins),
+    })),
+  );
   const most = (role: string, type?: string): number =>
     mentions
       .filter((mention) => type === undefined || mention.type === type)
@@ -93,7 +106,12 @@ export function deeiaConfigFor(schema: Schema, backbone: EncoderConfig, examples
   const room = backbone.maxTokens;
   return {
     ...WHOLE,
-    encoderLayers: Math.max(1, Math.min(backbone.layers - 1, Math.round((backbone.layers * 17) / 24))),
+    wordRoles: true,
+    wordDropout: 0.1,
+    encoderLayers: Math.max(
+      1 + (backbone.frozenLayers ?? 0),
+      Math.min(backbone.layers - 1, Math.round((backbone.layers * 17) / 24)),
+    ),
     decoder: "shared",
     gamma: 0.1,
     aggregation: true,
@@ -102,7 +120,7 @@ export function deeiaConfigFor(schema: Schema, backbone: EncoderConfig, examples
     eventsPerWindow: 8,
     contextSentences,
     maxSpanWords: measured.reduce((longest, { words }) => Math.max(longest, words), 1),
-    threshold: 0.4,
+    threshold: 0.35,
     time: false,
     slots: slotCounts(
       schema,

@@ -4,6 +4,10 @@ import type { Floats } from "../../tensor/array.js";
 import type { Layout } from "./marking.js";
 import type { SpanScores } from "./selectors.js";
 import type { Query } from "./windows.js";
+import type { WordScores } from "./word-roles.js";
+
+/** Smaller votes hardly count, and nearly every word would cast one. */
+const LEAST_VOTE = 0.02;
 
 export interface FoundArgument extends Range {
   role: string;
@@ -39,6 +43,24 @@ export function decodeSlots(layout: Layout, { start, end }: SpanScores<Floats>, 
     const [starts, ends] = [start, end].map(({ data }) => data.subarray(slot * width, (slot + 1) * width));
     return { query, role, ...bestSpan(layout.words, starts, ends, maxSpanWords) };
   });
+}
+
+/** Each word's votes, in one window, for the likeliest span that ends at it. */
+export function decodeWords({ queries, words, answers }: Layout, { roles, lengths }: WordScores<Floats>): Vote[] {
+  const [choices, maxWords] = [roles.shape[3], lengths.shape[2]];
+  const votes: Vote[] = [];
+  words.forEach((word, place) => {
+    const ofLengths = lengths.data.subarray((place + 1) * maxWords, (place + 2) * maxWords);
+    const back = ofLengths.indexOf(Math.max(...ofLengths));
+    queries.forEach((query, event) => {
+      query.prompt.roles.forEach(({ name: role }, index) => {
+        const ofRole = roles.data[(event * answers.length + place + 1) * choices + index + 1];
+        const score = Math.exp(ofRole + ofLengths[back] / 2);
+        if (score >= LEAST_VOTE) votes.push({ query, role, start: word - back, end: word + 1, score });
+      });
+    });
+  });
+  return votes;
 }
 
 /**

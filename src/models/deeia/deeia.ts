@@ -6,9 +6,10 @@ import { add, div, matmul, mean, mul, pad, pick, reshape, slice, sum } from "../
 import { filled, type Parameters, xavier } from "../../tensor/parameters.js";
 import { input, type Tensor } from "../../tensor/tensor.js";
 import type { DeeiaConfig } from "./config.js";
-import { DISTANCES } from "./feeds.js";
+import { DISTANCES } from "./distances.js";
 import { fuseSlots, type SpanScores, selectSpans } from "./selectors.js";
 import { decodeOnUpperLayers } from "./split.js";
+import { type WordScores, wordRoles } from "./word-roles.js";
 
 /** "linked" counts the trigger and prompt tokens, which are the leading rows of each window. */
 export const INPUTS = {
@@ -59,20 +60,20 @@ export function deeia(
   config: DeeiaConfig,
   padded: boolean,
   workings: Workings = { biases: [] },
-): SpanScores {
+): SpanScores & Partial<WordScores> {
   const { encoderLayers } = config;
   const tokens = tokenInputs(padded);
 
   // Eq. 5: the dependency-guided encoder, then the decoder.
   let hidden = embed(p, backbone, tokens);
   const layers: LayerOutput[] = [];
-  for (let index = 0; index < backbone.layers; index++) {
+  for (let index = backbone.frozenLayers ?? 0; index < backbone.layers; index++) {
     const guided = (index < encoderLayers || config.guidedDecoder) && config.gamma > 0;
     const bias = (queries: Tensor, keys: Tensor): Tensor => {
       workings.biases[index] = dependencyBias(p, `deeia.dependency${index}`, config, queries, keys);
       return pad(workings.biases[index], ["batch", backbone.heads, "tokens", "tokens"]);
     };
-    layers.push(encoderLayer(p, backbone, layerName(index), hidden, { mask: tokens.mask, ...(guided && { bias }) }));
+    layers[index] = encoderLayer(p, backbone, layerName(index), hidden, { mask: tokens.mask, ...(guided && { bias }) });
     hidden = layers[index].hidden;
   }
   const encoded = layers[encoderLayers - 1].hidden;
@@ -82,7 +83,8 @@ export function deeia(
     config.decoder === "cross" ? decodeOnUpperLayers(p, backbone, linkedRows(encoded), again) : linkedRows(hidden);
 
   // Eq. 7, plus the trigger, which tells apart events that share a prompt.
-  const further = config.triggerCues ? [matmul(INPUTS.triggerPooling, linkedRows(hidden))] : [];
+  const triggers = matmul(INPUTS.triggerPooling, linkedRows(hidden));
+  const further = config.triggerCues ? [triggers] : [];
   if (config.aggregation) {
     workings.aggregation = sharedAttention(attention);
     further.push(matmul(workings.aggregation, encoded));
@@ -90,7 +92,9 @@ export function deeia(
   const slots = fuseSlots(p, matmul(INPUTS.rolePooling, prompts), further);
 
   // Eq. 8 and 9, plus each slot's own preference among distances from its trigger.
-  if (!config.triggerCues) return selectSpans(p, slots, hidden);
-  const nearness = linear(p, "deeia.distance", slots, DISTANCES, filled(0));
-  return selectSpans(p, slots, hidden, pick(nearness, INPUTS.distances));
+  const nearness = config.triggerCues
+    ? pick(linear(p, "deeia.distance", slots, DISTANCES, filled(0)), INPUTS.distances)
+    : undefined;
+  const spans = selectSpans(p, slots, hidden, nearness);
+  return config.wordRoles ? { ...spans, ...wordRoles(p, slots, triggers, hidden, config.maxSpanWords) } : spans;
 }

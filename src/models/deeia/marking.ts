@@ -1,4 +1,5 @@
 // The token sequences that DEEIA and its baselines build their inputs from.
+import { TAG_COUNT } from "../../backbones/encoder.js";
 import type { Token } from "../../backbones/token-batch.js";
 import type { WordTokenizer } from "../../backbones/tokenizer.js";
 import { type Passage, type Pieces, TAGS } from "../passage.js";
@@ -41,6 +42,11 @@ export function marker(tokenizer: WordTokenizer, bracket: "[" | "]" | "(" | ")",
   return { ids: tokenizer.ids(bracket).slice(-1), tag };
 }
 
+/** A trigger's tag tells how many events it stands for. The last rows of the tag embedding are for two and more. */
+function triggerTag({ twins }: Query): number {
+  return twins > 1 ? Math.min(TAGS.firstTwins + twins - 2, TAG_COUNT - 1) : TAGS.trigger;
+}
+
 /** Eq. 1: the window's words, with a pair of markers around each trigger. */
 export function markText({ tokenizer, pieces }: Passage, { queries, words }: Window): MarkedText {
   const sequence: Token[] = [];
@@ -53,7 +59,8 @@ export function markText({ tokenizer, pieces }: Passage, { queries, words }: Win
     for (const i of covering) {
       if (queries[i].trigger.start === word) triggers[i].push(...append(sequence, marker(tokenizer, "[", i)));
     }
-    const tokens = append(sequence, covering.length > 0 ? { ...pieces[word], tag: TAGS.trigger } : pieces[word]);
+    const tag = covering.length > 0 ? triggerTag(queries[covering[0]]) : pieces[word].tag;
+    const tokens = append(sequence, { ids: pieces[word].ids, tag });
     answers.push(tokens);
     for (const i of covering.reverse()) {
       triggers[i].push(...tokens);

@@ -1,15 +1,19 @@
 import type { EncoderConfig } from "../../backbones/encoder.js";
 import type { Schema } from "../../document/schema.js";
 import type { Floats } from "../../tensor/array.js";
+import { add, mul } from "../../tensor/operators.js";
 import type { Parameters } from "../../tensor/parameters.js";
 import type { Feeds } from "../../tensor/program.js";
 import type { Tensor } from "../../tensor/tensor.js";
 import type { Passage } from "../passage.js";
 import type { DeeiaConfig } from "./config.js";
-import { decodeSlots, type Vote } from "./decode.js";
+import { decodeSlots, decodeWords, type Vote } from "./decode.js";
 import type { Layout } from "./marking.js";
 import { matchingFeeds, matchingLoss } from "./matching.js";
+import type { SpanScores } from "./selectors.js";
 import type { Window } from "./windows.js";
+import { wordFeeds, wordTargets } from "./word-feeds.js";
+import { type WordScores, wordLoss } from "./word-roles.js";
 
 export interface NetworkSetup {
   schema: Schema;
@@ -40,5 +44,24 @@ export function withSlots<L extends Layout>(
     loss: matchingLoss,
     lossFeeds: matchingFeeds,
     decode: (layout, scores) => decodeSlots(layout, scores, maxSpanWords),
+  };
+}
+
+/** The words vote too, with as much weight as the slots. A slot's loss counts a start and an end, so it is halved. */
+export function withWordRoles<L extends Layout>(
+  { maxSpanWords }: DeeiaConfig,
+  slots: SlotNetwork<L>,
+): ArgumentNetwork<L, "start" | "end" | keyof WordScores> {
+  return {
+    layOut: slots.layOut,
+    feeds: (layouts) => ({ ...slots.feeds(layouts), ...wordFeeds(layouts, maxSpanWords) }),
+    score: (p, padded) => slots.score(p, padded) as SpanScores & WordScores,
+    loss: (scores) => add(mul(slots.loss(scores), 0.5), wordLoss(scores)),
+    lossFeeds: (layouts) => ({ ...slots.lossFeeds(layouts), ...wordTargets(layouts, maxSpanWords) }),
+    decode: (layout, scores) =>
+      [...slots.decode(layout, scores), ...decodeWords(layout, scores)].map((vote) => ({
+        ...vote,
+        score: vote.score / 2,
+      })),
   };
 }

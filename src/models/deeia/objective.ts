@@ -1,10 +1,14 @@
 import { sumBy } from "../../collections.js";
 import { mentionsOf } from "../../document/document.js";
+import type { Random } from "../../random.js";
 import { batchByLength, type Example, type Objective } from "../objective.js";
+import { TAGS } from "../passage.js";
 import type { DeeiaConfig } from "./config.js";
+import type { Layout } from "./marking.js";
 import { reachableAnswers } from "./matching.js";
 import type { ArgumentNetwork } from "./network.js";
 import { type Prompt, TIME_ROLE } from "./prompts.js";
+import { argumentsOfAll, groupTwins } from "./twins.js";
 import { cutWindows, type Query } from "./windows.js";
 
 /** The share of events that a pass leaves unmarked, as a tagger would miss some. */
@@ -15,16 +19,18 @@ function queriesOf(
   prompts: ReadonlyMap<string, Prompt>,
 ): Required<Query>[] {
   const unknown = new Set(document.annotated?.includes("time") ? unknownRoles : [...unknownRoles, TIME_ROLE]);
-  return mentionsOf(document)
-    .map(({ type, trigger, time, arguments: given }) => ({
-      trigger: passage.rangeOf(trigger),
-      prompt: prompts.get(type) as Prompt,
-      arguments: [...given, ...(time ? [{ ...time, role: TIME_ROLE }] : [])].map((span) => ({
-        role: span.role,
-        ...passage.rangeOf(span),
-      })),
-      unknown,
-    }))
+  return groupTwins(mentionsOf(document), ({ type }) => type)
+    .map((twins) => {
+      const [{ type, trigger, time }] = twins;
+      const spans = [...argumentsOfAll(twins), ...(time ? [{ ...time, role: TIME_ROLE }] : [])];
+      return {
+        trigger: passage.rangeOf(trigger),
+        prompt: prompts.get(type) as Prompt,
+        twins: twins.length,
+        arguments: spans.map((span) => ({ role: span.role, ...passage.rangeOf(span) })),
+        unknown,
+      };
+    })
     .filter(({ prompt }) => prompt.roles.some(({ name }) => !unknown.has(name)));
 }
 
@@ -47,6 +53,15 @@ export function countUnreachable(
   return count;
 }
 
+/** Masks a share of the text's tokens, so that a role is learned from its context too, and not only from the word. */
+function dropWords({ tokens, answers, passage }: Layout, share: number, random: Random): void {
+  for (const { first, last } of answers.slice(1)) {
+    for (const token of tokens.slice(first, last + 1)) {
+      if (token.tag < TAGS.trigger && random() < share) token.id = passage.tokenizer.mask;
+    }
+  }
+}
+
 export function argumentsObjective(
   examples: readonly Example[],
   network: ArgumentNetwork,
@@ -63,6 +78,7 @@ export function argumentsObjective(
         const windows = cutWindows(example.passage, queries, { ...config, eventsPerWindow });
         return windows.flatMap((window) => network.layOut(example.passage, window));
       });
+      if (config.wordDropout > 0) for (const layout of layouts) dropWords(layout, config.wordDropout, random);
       return batchByLength(
         layouts,
         batchTokens,

@@ -28,19 +28,26 @@ export function fuseSlots(p: Parameters, role: Tensor, further: readonly Tensor[
   return tanh(add(add(fused, role), rank));
 }
 
+/** The first or the last token of each answer. [batch, answers, width] */
+export function answerVectors(hidden: Tensor, rows: "firstRows" | "lastRows"): Tensor {
+  return gather(asRows(hidden), input(rows, ["batch", "answers"], "int32"));
+}
+
 /** Scores the words of `hidden` for each of `slots`, plus any `preferences` [batch, slots, answers]. */
 export function selectSpans(p: Parameters, slots: Tensor, hidden: Tensor, preferences?: Tensor): SpanScores {
   const width = Number(lastDim(hidden));
   const answerPrior = input("answerPrior", ["batch", 1, "answers"]);
   const prior = preferences ? add(preferences, answerPrior) : answerPrior;
-  const select = (side: string, rows: string): Tensor => {
+  const select = (side: string, answers: Tensor): Tensor => {
     // The offset learns what any span's first or last word looks like, whatever its role.
     const weight = add(p.get(`deeia.${side}.weight`, [width], uniform(1.5)), 0.5);
     const selector = add(mul(slots, weight), mul(p.get(`deeia.${side}.offset`, [width], filled(0)), 4));
-    const answers = gather(asRows(hidden), input(rows, ["batch", "answers"], "int32"));
     return logSoftmax(add(matmul(selector, answers, { transposeRight: true, scale: 2 / Math.sqrt(width) }), prior));
   };
-  return { start: select("start", "firstRows"), end: select("end", "lastRows") };
+  return {
+    start: select("start", answerVectors(hidden, "firstRows")),
+    end: select("end", answerVectors(hidden, "lastRows")),
+  };
 }
 
 /** For each window, a matrix whose product with `columns` rows gives the mean of each group of them. */

@@ -1,10 +1,29 @@
-import { attend, type EncoderConfig, feedForward, layerName, selfAttention } from "../../backbones/encoder.js";
+import {
+  attend,
+  type EncoderConfig,
+  embed,
+  feedForward,
+  layerName,
+  selfAttention,
+  throughLayers,
+} from "../../backbones/encoder.js";
+import type { TokenInputs } from "../../backbones/token-batch.js";
 import { addLowRank, linear } from "../../tensor/layers.js";
 import { add, mul } from "../../tensor/operators.js";
 import { filled, type Parameters } from "../../tensor/parameters.js";
 import type { Tensor } from "../../tensor/tensor.js";
 
 const CROSS_ATTENTION_RANK = 16;
+
+/** A sequence through the lowest `layers`, which are the encoder. */
+export function encodeOnLowerLayers(
+  p: Parameters,
+  backbone: EncoderConfig,
+  tokens: TokenInputs,
+  layers: number,
+): Tensor {
+  return throughLayers(p, backbone, embed(p, backbone, tokens), { to: layers, mask: tokens.mask });
+}
 
 /** An encoder's upper layers as a decoder (appendix B.2): `x` goes through them, attending to the lower ones' output. */
 export function decodeOnUpperLayers(

@@ -8,6 +8,8 @@ import type { Prompt } from "./prompts.js";
 export interface Query {
   trigger: Range;
   prompt: Prompt;
+  /** How many events it stands for, all with this trigger and type. */
+  twins: number;
   /** In training, its gold arguments, and the roles that its data set does not label: they learn nothing from it. */
   arguments?: (Range & { role: string })[];
   unknown?: ReadonlySet<string>;

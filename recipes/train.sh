@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Trains one of the WikiEvents models, stage by stage, into runs/.
-#   bash recipes/train.sh news|news-base|roberta-base WIKIEVENTS_FOLDER
+#   bash recipes/train.sh news|news-base WIKIEVENTS_FOLDER
 set -euo pipefail
 name=$1
 data=$2
@@ -12,6 +12,7 @@ stage() {
 
 stage mentions
 stage links --from "runs/$name-mentions"
-if [ -f "recipes/$name/all.json" ]; then stage all --from "runs/$name-links"; fi
-
-if [ "$name" = news ]; then npx tsx recipes/average.ts runs/news runs/news-all runs/news-links; fi
+if [ "$name" = news ]; then
+  stage all --from runs/news-links
+  npx tsx recipes/average.ts runs/news runs/news-all runs/news-links
+fi

@@ -39,6 +39,14 @@ test("JSON may be an array, one object over several lines, or lines", async () =
   await expect(textsOf("a.json", '{"body":"a"}')).rejects.toThrow(/a.json:1: no field "text" .* --text-column/);
 });
 
+test("a field called data does not make a record Label Studio's, and ids may not collide", async () => {
+  expect(await textsOf("a.jsonl", '{"body":"a","data":{}}', { textColumn: "body" })).toEqual(["a"]);
+  const entities = [{ id: "e2" }, {}].map((id) => ({ ...id, mentions: [{ start: 0, end: 1 }] }));
+  await expect(textsOf("a.json", JSON.stringify({ text: "a", entities }))).rejects.toThrow(
+    '2 entities have the id "e2"',
+  );
+});
+
 describe("tables", () => {
   test("any cells come back, under any separator, line end, title and empty rows", async () => {
     const cell = fc
@@ -86,6 +94,10 @@ describe("tables", () => {
       "a.csv:4: this row has 3 cells",
     );
     await expect(textsOf("a.csv", 'id,text\n1,"open')).rejects.toThrow(/a.csv:2: .*Close the quote/);
+  });
+
+  test('a cell such as "article" does not make its row the header', async () => {
+    expect(await textsOf("a.csv", `id,type,summary\n1,article,"${TEXT}"\n2,note,"${TEXT}"`)).toEqual([TEXT, TEXT]);
   });
 
   test("the rows above an open quote are still read", async () => {

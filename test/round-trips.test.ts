@@ -8,6 +8,7 @@ import { parseDocument } from "../src/document/parse.js";
 import { splitWords } from "../src/document/words.js";
 import { fromBrat } from "../src/formats/brat-read.js";
 import { fromJson } from "../src/formats/json.js";
+import { toLabelStudio } from "../src/formats/label-studio-write.js";
 import { formatDocuments, readDocuments } from "../src/index.js";
 import { scratchFolder } from "./helpers.js";
 import { LINKED_STORIES, QUALIFIED_STORY, story } from "./stories.js";
@@ -90,6 +91,18 @@ test("an event's modality or time that its mentions contradict is reported", () 
     "times (1)",
     "phrases (1)",
   ]);
+});
+
+test("an argument that only its event has is reported", () => {
+  const [event] = linked[0].events;
+  const events = [{ ...event, arguments: [{ role: "Extra", ...event.mentions[0].trigger }] }];
+  expect(formatDocuments([{ ...linked[0], events }], "brat").losses).toContain(
+    "arguments that an event has and its mentions lack (1)",
+  );
+});
+
+test("plain text goes to Label Studio as a task still to do", () => {
+  expect(JSON.parse(toLabelStudio([parseDocument({ text: "Calm." }, "a")]).tasks)[0].annotations).toEqual([]);
 });
 
 test("each tool is told how to show modality", () => {

@@ -124,6 +124,17 @@ test("a model goes on from the bundled one with a schema of its own, and is chec
   await expect(loadExtractor("news", { schema })).rejects.toThrow("which the given schema lacks");
 });
 
+test("a model with word roles goes on to a schema with longer arguments, but keeps its layers", async () => {
+  const from = scratch("short-spans");
+  await train({ train: STORIES, out: from, settings: { ...QUICK, task: "arguments" } });
+  const deal = story("d", "Norvik bought the old fish farm.", [["Buy", "bought", { Thing: "the old fish farm" }]]);
+  await train({ train: [deal], out: scratch("long-spans"), settings: { from, steps: 2, task: "arguments" } });
+  expect([from, scratch("long-spans")].map((folder) => configOf(folder).deeia.maxSpanWords)).toEqual([2, 4]);
+  await expect(train({ train: [deal], out: scratch("cut"), settings: { from, layers: 2 } })).rejects.toThrow(
+    "layers is 2",
+  );
+});
+
 test("a model for arguments alone asks for triggers", async () => {
   await train({ train: STORIES, out: scratch("arguments"), settings: { ...QUICK, task: "arguments" } });
   const extractor = await loadExtractor(scratch("arguments"));

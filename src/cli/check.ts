@@ -55,7 +55,7 @@ function inWords({ files, errors, leaks, warnings }: Report): string {
     .join("\n\n");
 }
 
-/** Each path is one split. Unlike the other commands, this reads on past a bad record, to list them all. */
+/** Each path is one split. This reads on past a bad record, to list them all. */
 export async function checkCommand(
   files: string[],
   flags: { schema?: string; textColumn?: string; json?: boolean },

@@ -19,8 +19,9 @@ function byId(documents: readonly Located[]): Map<string, Located> {
   const found = new Map<string, Located>();
   for (const item of documents) {
     const { id } = item.document;
-    const twin = found.get(id);
-    if (twin) throw new InputError(`${item.place}: the id ${quote(id)} is also at ${twin.place}. Make ids unique.`);
+    const earlier = found.get(id);
+    if (earlier)
+      throw new InputError(`${item.place}: the id ${quote(id)} is also at ${earlier.place}. Make ids unique.`);
     found.set(id, item);
   }
   return found;

@@ -2,11 +2,11 @@ import { sumBy } from "../collections.js";
 import { InputError, placed } from "../errors.js";
 import { type Explanation, explainable } from "../extractor/explain.js";
 import type { ExtractOptions } from "../extractor/extractor.js";
-import { type LoadOptions, loadExtractor } from "../extractor/load.js";
-import type { ReadOptions } from "../formats/source.js";
+import { findModel, type LoadOptions, loadExtractor } from "../extractor/load.js";
+import { jsonLine, type ReadOptions } from "../formats/source.js";
 import { explanationPage } from "../viewer/explanation.js";
 import { checkFile, writeWhole } from "./destination.js";
-import { inputPaths, readInputs } from "./input.js";
+import { hasTriggers, inputPaths, noTriggers, readInputs } from "./input.js";
 import { showDownload } from "./terminal.js";
 
 interface Flags extends LoadOptions, ReadOptions, Pick<ExtractOptions, "given"> {
@@ -28,12 +28,10 @@ export async function explainCommand(named: string[], flags: Flags): Promise<voi
   if (characters > MAX_CHARACTERS) {
     throw new InputError(`the input has ${characters} characters, and explain takes ${MAX_CHARACTERS}. Give a part.`);
   }
-  if (flags.given && located.every(({ document }) => document.events.length === 0)) {
-    throw new InputError(`${paths[0]}: no triggers are given. Give documents with events, or drop --given.`);
-  }
+  if (flags.given && !located.some(({ document }) => hasTriggers(document))) throw noTriggers(paths[0]);
+  explainable((await findModel(flags.model)).config);
 
   const extractor = await loadExtractor(flags.model, { ...flags, onDownload: showDownload });
-  explainable(extractor.config);
   const explanations: Explanation[] = [];
   for (const { document, place } of located) {
     const explanation = await extractor.explain(document, flags).catch((error) => {
@@ -41,7 +39,7 @@ export async function explainCommand(named: string[], flags: Flags): Promise<voi
     });
     explanations.push(explanation);
   }
-  const content = json ? explanations.map((one) => `${JSON.stringify(one)}\n`).join("") : explanationPage(explanations);
+  const content = json ? explanations.map(jsonLine).join("") : explanationPage(explanations);
   if (out) await writeWhole(out, content);
   else process.stdout.write(content);
 }

@@ -9,7 +9,7 @@ import { fileError } from "../files.js";
 import { type InputFile, inputFiles, readBatches } from "../formats/read.js";
 import { jsonLine, type ReadOptions } from "../formats/source.js";
 import { targetOf } from "./destination.js";
-import { inputPaths, noteTaker } from "./input.js";
+import { hasTriggers, inputPaths, noTriggers, noteTaker } from "./input.js";
 import { type OutputFlags, openOutput } from "./output.js";
 import { Progress } from "./progress.js";
 import { Spool } from "./spool.js";
@@ -47,7 +47,7 @@ export async function extractCommand(named: string[], flags: Flags): Promise<voi
   const settings = flags.out && JSON.stringify([await modelIdentity(flags.model, flags), given, core, minScore]);
   const spool = flags.out ? await Spool.claim(targetOf(flags.out)) : undefined;
   const origins = new WeakMap<Document, { place: string; key: string }>();
-  let hasTriggers = false;
+  let sawTriggers = false;
 
   /** The documents that no earlier run has done. */
   async function* undone(): AsyncGenerator<Document> {
@@ -55,7 +55,7 @@ export async function extractCommand(named: string[], flags: Flags): Promise<voi
     for await (const batch of readBatches(files, { textColumn, onNote, onError, onBytes: progress.onBytes })) {
       progress.onRead(sumBy(batch, ({ document }) => document.text.length));
       for (const { document, place } of batch) {
-        hasTriggers ||= document.events.length > 0;
+        sawTriggers ||= hasTriggers(document);
         const input = given ? document : { ...document, entities: [], events: [] };
         const key = settings ? journalKey(settings, input) : "";
         const earlier = await spool?.recall(key);
@@ -83,9 +83,7 @@ export async function extractCommand(named: string[], flags: Flags): Promise<voi
       else if (!spool) held.push(document);
       progress.onDone(input.text.length);
     }
-    if (given && !hasTriggers && progress.done > 0) {
-      throw new InputError(`${files[0].path}: no triggers are given. Give documents with events, or drop --given.`);
-    }
+    if (given && !sawTriggers && progress.done > 0) throw noTriggers(files[0].path);
     spool?.seal();
     const allFailed = progress.failed > 0 && progress.done === 0;
     if (!output.print && !allFailed) await output.write(spool ?? { documents: () => held });

@@ -1,3 +1,4 @@
+import { type Document, mentionsOf } from "../document/document.js";
 import { InputError } from "../errors.js";
 import { readLocated } from "../formats/read.js";
 import type { Located, ReadOptions } from "../formats/source.js";
@@ -31,4 +32,10 @@ export async function readInputs(paths: readonly string[], { textColumn, textOf 
   for (const path of paths) batches.push(await readLocated(path, { textColumn, textOf, onNote }));
   finish();
   return batches.flat();
+}
+
+export const hasTriggers = (document: Document): boolean => mentionsOf(document).length > 0;
+
+export function noTriggers(path: string): InputError {
+  return new InputError(`${path}: no triggers are given. Give documents with events, or drop --given.`);
 }

@@ -4,9 +4,8 @@ import { groupBy, maxBy } from "../collections.js";
 import type { Argument, Document, Event, Span } from "../document/document.js";
 import { quoter } from "../document/quoting.js";
 import { shortType } from "../document/type-names.js";
+import { caveatOf } from "../viewer/client/caveats.js";
 import { printable } from "./terminal.js";
-
-const CAVEATS = { actual: "", possible: "POSSIBLE:", negated: "DID NOT HAPPEN:", generic: "IN GENERAL:" };
 
 /** A document's events as a brief, core events first: each as its type, its participants and its sentence. */
 export function pretty(document: Document, { colour, columns }: { colour: boolean; columns: number }): string {
@@ -29,8 +28,8 @@ export function pretty(document: Document, { colour, columns }: { colour: boolea
         `  ${cyan(printable(role).padEnd(width))}  ${given.map(({ text, phrase }) => printable(phrase?.text ?? text)).join("; ")}`,
     );
     const triggers = [...new Set(event.mentions.map(({ trigger }) => printable(trigger.text).toLowerCase()))];
-    const caveat = CAVEATS[event.modality ?? "actual"];
-    const heading = (caveat && `${yellow(caveat)} `) + bold(printable(shortType(event.type)));
+    const caveat = caveatOf(event.modality)?.toUpperCase();
+    const heading = (caveat ? `${yellow(`${caveat}:`)} ` : "") + bold(printable(shortType(event.type)));
     // An event with no trigger is quoted at its first argument.
     if (event.mentions.length === 0)
       return [heading, ...participants, ...event.arguments.slice(0, 1).map(quotation)].join("\n");
@@ -41,8 +40,10 @@ export function pretty(document: Document, { colour, columns }: { colour: boolea
   }
 
   const count = events.length === 1 ? "1 event" : `${events.length || "no"} events`;
-  const sections = [...groupBy(events, ({ core }) => core)].flatMap(([core, members]) => [
-    ...(core === undefined ? [] : [underline(core ? "CORE" : "ALSO")]),
+  const coreFirst = events.toSorted((a, b) => Number(b.core ?? false) - Number(a.core ?? false));
+  const isFlagged = events.some(({ core }) => core !== undefined);
+  const sections = [...groupBy(coreFirst, ({ core }) => (core ? "CORE" : "ALSO"))].flatMap(([heading, members]) => [
+    ...(isFlagged ? [underline(heading)] : []),
     ...members.map(describe),
   ]);
   return `${[`${bold(printable(document.id))}: ${count}`, ...sections].join("\n\n")}\n\n`;

@@ -14,7 +14,10 @@ const precision = choice("--precision <type>", "of the backbone's products (defa
   "fp32",
 ]);
 const device = choice("--device <device>", "what computes (default: cpu)", ["cpu", "webgpu", "cuda", "coreml", "dml"]);
-const workers = new Option("--workers <n>", "documents read at once (default: one a core)").argParser(count);
+const workers = new Option(
+  "--workers <n>",
+  "documents read at once (default: one a core, as far as memory goes)",
+).argParser(count);
 const redis = (description: string): Option => new Option("--redis <url>", description);
 const queue = new Option("--queue <name>", "the Redis queue; each model needs its own (default: events)");
 const textColumn = new Option("--text-column <name>", "the CSV column or JSON field that holds the text");

@@ -17,6 +17,7 @@ import { setTimeout } from "node:timers/promises";
 import type { Document } from "../document/document.js";
 import { InputError } from "../errors.js";
 import { textPieces } from "../formats/pieces.js";
+import { jsonLine } from "../formats/source.js";
 import { modeOf } from "./destination.js";
 
 /** What became of one input: where its result ends in the results' file, or why it has none. */
@@ -100,7 +101,7 @@ export class Spool {
     const { results, journal } = this.open();
     writeFileSync(results, line);
     this.sizes.results += Buffer.byteLength(line);
-    writeFileSync(journal, `${JSON.stringify({ key, error, end: this.sizes.results })}\n`);
+    writeFileSync(journal, jsonLine({ key, error, end: this.sizes.results }));
   }
 
   /** Ends the results' file, and makes sure that it is on the disk. */

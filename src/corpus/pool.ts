@@ -9,7 +9,7 @@ import type { Crew, Job, Outcome } from "./job.js";
 
 export interface PoolOptions extends Omit<LoadOptions, "schema"> {
   model?: string;
-  /** Documents read at once, each with its own copy of the model. The default is one a core, or one on a GPU. */
+  /** Documents read at once, each with its own copy of the model. The default is one a core, as far as memory goes, or one on a GPU. */
   workers?: number;
 }
 

@@ -91,6 +91,11 @@ export function spanOf(text: string, start: number, end: number): Span {
   return { start, end, text: text.slice(start, end) };
 }
 
+/** The span alone, without what a mention or an argument adds to it. */
+export function bareSpan({ start, end, text, fragments }: Span): Span {
+  return { start, end, text, ...(fragments && { fragments }) };
+}
+
 export function spanKey({ start, end }: Pick<Span, "start" | "end">): string {
   return `${start}-${end}`;
 }

@@ -1,6 +1,7 @@
 import { commonest, groupBy, maxBy } from "../collections.js";
 import {
   type Argument,
+  bareSpan,
   type Circumstances,
   type Entity,
   type EntityMention,
@@ -11,14 +12,14 @@ import {
 } from "./document.js";
 
 /** An entity of its mentions' commonest type. A mention keeps a type of its own only where that differs. */
-export function entityOf(id: string, typed: readonly EntityMention[], { start, end, text, fragments }: Span): Entity {
+export function entityOf(id: string, typed: readonly EntityMention[], name: Span): Entity {
   const types = typed.flatMap(({ type }) => type ?? []);
   const type = types.length > 0 ? commonest(types) : undefined;
   const mentions = typed.map((mention) => {
     const { type: own = type, ...span } = mention;
     return own === type ? span : mention;
   });
-  return { id, ...(type && { type }), name: { start, end, text, ...(fragments && { fragments }) }, mentions };
+  return { id, ...(type && { type }), name: bareSpan(name), mentions };
 }
 
 /** Finds the entity that an argument stands for: by its id, or else by its span. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { groupBy } from "../collections.js";
 import { InputError, quote } from "../errors.js";
 import { checkLength } from "../limits.js";
 import { validate } from "../validation.js";
@@ -13,7 +14,6 @@ import {
   type Span,
   spanOf,
 } from "./document.js";
-
 import { entityFinder, mergeArguments, mergeCircumstances } from "./merge.js";
 
 const name = z.string().min(1);
@@ -94,6 +94,12 @@ function checkPhrase(text: string, phrase: z.infer<typeof spanShape>, argument: 
   return span;
 }
 
+function checkIds(field: string, items: readonly { id: string }[]): void {
+  for (const [id, { length }] of groupBy(items, ({ id }) => id)) {
+    if (length > 1) throw new InputError(`${length} ${field} have the id ${quote(id)}. Give each an id of its own.`);
+  }
+}
+
 /** Checks a document that came from outside, and fills in what it may leave out. Unknown fields go to `meta`. */
 export function parseDocument(value: unknown, fallbackId: string): Document {
   const { id = fallbackId, text, annotated, meta, entities, events, ...others } = validate(documentShape, value);
@@ -108,6 +114,7 @@ export function parseDocument(value: unknown, fallbackId: string): Document {
     const name = checkSpan(text, entity.name ?? mentions[0], `${field}.name`);
     return { ...entity, id: entity.id ?? `e${index + 1}`, name, mentions };
   });
+  checkIds("entities", checkedEntities);
   const find = entityFinder(checkedEntities);
   const checkArguments = (given: z.infer<typeof argumentShape>[], owner: string): Argument[] =>
     given.map(({ phrase, ...stated }, index) => {
@@ -143,6 +150,7 @@ export function parseDocument(value: unknown, fallbackId: string): Document {
     const circumstances = { ...mergeCircumstances(mentions), ...checkTime(time, `events[${index}]`) };
     return { ...circumstances, ...event, id: event.id ?? `v${index + 1}`, arguments: merged, mentions };
   });
+  checkIds("events", checkedEvents);
 
   const allMeta = { ...others, ...meta };
   return {

@@ -40,7 +40,7 @@ type TypedMention<Type> = Type extends { name: infer Name } ? Typed<EventMention
 
 /** A union over the schema's event types: checking `type` narrows the roles. */
 export type TypedEvent<S extends SchemaInput, Type = TypeOf<S>> = Type extends { name: infer Name }
-  ? Typed<Omit<Event, "mentions">, Name, RolesOf<Siblings<TypeOf<S>, Name>>> & {
+  ? Typed<Omit<Event, "mentions">, Name, RolesOf<Type>> & {
       mentions: TypedMention<Siblings<TypeOf<S>, Name>>[];
     }
   : never;

@@ -1,7 +1,7 @@
 import { firstIndex } from "../collections.js";
 import type { Span } from "./document.js";
 
-/** Word indices, with the end exclusive. */
+/** A stretch of words, or of characters, with the end exclusive. */
 export interface Range {
   start: number;
   end: number;

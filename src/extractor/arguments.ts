@@ -13,7 +13,7 @@ import type { Linker } from "./linker.js";
 import type { Runner } from "./runner.js";
 
 /** The votes for each query's arguments. A window runs alone: nothing is padded, and no document can affect another. */
-export async function findArguments(
+async function findArguments(
   runner: Runner,
   passage: Passage,
   queries: readonly Query[],
@@ -50,11 +50,8 @@ export async function fillArguments(
   { passage, triggers, entities }: Spans,
   linker?: Linker,
 ): Promise<void> {
-  const events = groupTwins(
-    triggers.map((trigger) => ({ trigger })),
-    ({ trigger }) => trigger.type,
-  );
-  const asked = events.map(([{ trigger }]) => trigger);
+  const events = groupTwins(triggers, (trigger) => trigger);
+  const asked = events.map(([first]) => first);
   const queries = asked.map((trigger, index) => ({
     trigger,
     prompt: prompts.get(schema.eventTypes[trigger.type].name) as Prompt,
@@ -86,7 +83,7 @@ export async function fillArguments(
     ];
     const hands = dealOut(chooseArguments(votes.filter(isAccepted), threshold), twins.length);
     const times = chooseArguments(byDeeia[index]?.filter(isTime) ?? [], threshold);
-    for (const [twin, { trigger }] of twins.entries()) {
+    for (const [twin, trigger] of twins.entries()) {
       trigger.arguments = hands[twin];
       if (times.length > 0) trigger.time = maxBy(times, ({ score }) => score);
     }

@@ -1,13 +1,13 @@
 // What DEEIA computed on the way to a document's arguments: its paper's Figures 5 and 9.
 import { groupBy, sumBy } from "../collections.js";
-import { type Argument, type Document, type EventMention, mentionsOf, type Span } from "../document/document.js";
+import type { Argument, Document, EventMention, Span } from "../document/document.js";
 import { InputError } from "../errors.js";
 import { DEPENDENCIES, type DeeiaConfig } from "../models/deeia/config.js";
 import { deeia, INPUTS, type Workings } from "../models/deeia/deeia.js";
 import { deeiaFeeds } from "../models/deeia/feeds.js";
 import { type DeeiaLayout, layOut } from "../models/deeia/layout.js";
 import type { Prompt } from "../models/deeia/prompts.js";
-import { argumentsOfAll, groupTwins } from "../models/deeia/twins.js";
+import { pooledMentions } from "../models/deeia/twins.js";
 import { cutWindows, type Query } from "../models/deeia/windows.js";
 import type { ModelConfig } from "../models/model.js";
 import type { Passage } from "../models/passage.js";
@@ -87,11 +87,11 @@ export async function explain(
   document: Document,
 ): Promise<Explanation> {
   const config = explainable(model);
-  const mentions = new Map<Query, Pick<EventMention, "type" | "trigger" | "arguments">>();
-  for (const twins of groupTwins(mentionsOf(document), ({ type }) => type)) {
-    const [{ type, trigger }] = twins;
-    const query = { trigger: passage.rangeOf(trigger), prompt: prompts.get(type) as Prompt, twins: twins.length };
-    if (query.prompt.roles.length > 0) mentions.set(query, { type, trigger, arguments: argumentsOfAll(twins) });
+  const mentions = new Map<Query, EventMention>();
+  for (const mention of pooledMentions(document, passage)) {
+    const { type, trigger, twins } = mention;
+    const prompt = prompts.get(type) as Prompt;
+    if (prompt.roles.length > 0) mentions.set({ trigger: passage.rangeOf(trigger), prompt, twins }, mention);
   }
 
   const explained: Explanation["arguments"] = [];

@@ -3,9 +3,8 @@ import { z } from "zod";
 import type { Document } from "../document/document.js";
 import { validate } from "../validation.js";
 import { BARE_ARGUMENT, fromStandoff, type Region } from "./standoff.js";
-import { TokenText } from "./tokens.js";
+import { offset, TokenText } from "./tokens.js";
 
-const offset = z.number().int();
 const labelled = z.tuple([offset, offset, z.string()], z.unknown());
 const eventShape = z.tuple([z.union([z.tuple([offset, z.string()], z.unknown()), labelled])], labelled);
 

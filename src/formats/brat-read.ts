@@ -1,8 +1,7 @@
-import { groupBy } from "../collections.js";
 import type { Document } from "../document/document.js";
 import { at, InputError, quote } from "../errors.js";
 import { Offsets } from "./offsets.js";
-import { LINE_END, type Source } from "./source.js";
+import { LINE_END, noteLeftOut, type Source } from "./source.js";
 import {
   asModality,
   BARE_ARGUMENT,
@@ -104,8 +103,7 @@ export function fromBrat({ text, annotations, visualConf }: BratFiles, source: S
       return read(id, body.trim().split(/ +/), stated.join("\t"));
     });
   }
-  for (const [kind, { length }] of groupBy(leftOut, (kind) => kind))
-    source.onNote?.(`${source.name}: left out ${length} ${kind}(s)`);
+  noteLeftOut(source, source.name, leftOut);
 
   // An argument may name a trigger's region in place of its event.
   const named = new Set([...events.values()].flatMap((event) => event.arguments.map(({ target }) => target)));

@@ -22,7 +22,12 @@ export class CsvWriter {
   }
 
   get losses(): string[] {
-    const always = ["the full text", "entity mentions", "all but each event's first trigger"];
+    const always = [
+      "the full text",
+      "entity mentions",
+      "all but each event's first trigger",
+      "triggers' scores and attributes",
+    ];
     return this.eventless > 0 ? [...always, `documents with no events (${this.eventless})`] : always;
   }
 

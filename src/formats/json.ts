@@ -78,7 +78,7 @@ function fromRecords(records: readonly JsonRecord[], source: Source, side: SideL
     if (has("doc_key", "sentences")) return fromDygie(record, source.onNote);
     if (has("sentence", "s_start")) return fromEeqa(record, id, source.onNote);
     if (has("context", "events") && !has("text")) return fromTabEae(record);
-    if (!isLabelStudioTask(record)) return fromOurs(record as Record<string, unknown>, id, source);
+    if (!isLabelStudioTask(record, source.textColumn)) return fromOurs(record as Record<string, unknown>, id, source);
     isTrigger ??= triggerTest(records.map(({ value }) => value));
     return fromLabelStudio(record, id, isTrigger, source);
   }
@@ -96,11 +96,11 @@ export function fromJson(text: string, source: Source, side: SideLabels = {}): L
  * Whether a file's opening shows one record a line, even if the first is broken. Label Studio's tasks do not count:
  * which of their labels are triggers shows only in the whole file.
  */
-function isJsonLines(opening: string): boolean {
+function isJsonLines(opening: string, { textColumn }: Source): boolean {
   const lines = opening.trimStart().split(LINE_END, 3);
   if (/^(\[|\{\s*$)/.test(lines[0])) return false;
   const record = lines.find((line) => /^[{"]/.test(line) && isJson(line));
-  return record !== undefined && !isLabelStudioTask(Object(JSON.parse(record)));
+  return record !== undefined && !isLabelStudioTask(Object(JSON.parse(record)), textColumn);
 }
 
 /** JSON Lines are read as they come; any other JSON is read whole. */
@@ -110,7 +110,7 @@ export async function* fromJsonPieces(
   source: Source,
   side: SideLabels,
 ): AsyncGenerator<Located[]> {
-  if (!isJsonLines(opening)) return yield fromJson(await wholeText(pieces), source, side);
+  if (!isJsonLines(opening, source)) return yield fromJson(await wholeText(pieces), source, side);
   let linesBefore = 0;
   for await (const piece of pieces) {
     const lines = piece.split(LINE_END);

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { groupBy } from "../collections.js";
 import type { Document } from "../document/document.js";
 import { InputError, quote } from "../errors.js";
 import { validate } from "../validation.js";
 import { Offsets } from "./offsets.js";
-import { findName, type Source } from "./source.js";
+import { findName, noteLeftOut, type Source } from "./source.js";
 import { asModality, fromStandoff, locate, type Region, type StandoffEvent } from "./standoff.js";
 
 export const COREFERENCE = "Coreference";
@@ -39,8 +38,9 @@ const taskShape = z.object({
 });
 type Result = z.infer<typeof resultShape>;
 
-export function isLabelStudioTask(record: object): boolean {
-  return "data" in record && typeof record.data === "object" && !("text" in record);
+export function isLabelStudioTask(record: object, textColumn = "text"): boolean {
+  const hasOwnText = findName(Object.keys(record), textColumn) !== undefined;
+  return "data" in record && typeof record.data === "object" && record.data !== null && !hasOwnText;
 }
 
 function passesOf({ annotations, predictions }: z.infer<typeof taskShape>): Result[][] {
@@ -135,8 +135,7 @@ export function fromLabelStudio(
     else if (event && label) event.arguments.push({ role: label, target });
     else leftOut.push(`${label ?? "unlabelled"} relation`);
   }
-  for (const [kind, { length }] of groupBy(leftOut, (kind) => kind))
-    onNote?.(`task ${id}: left out ${length} ${kind}(s)`);
+  noteLeftOut({ onNote }, `task ${id}`, leftOut);
 
   return {
     id: String(id),

@@ -1,4 +1,4 @@
-import { type Document, MODALITIES, mentionsOf } from "../document/document.js";
+import { type Document, MODALITIES, mentionsOf, withLayers } from "../document/document.js";
 import { escapeMarkup } from "../markup.js";
 import { COREFERENCE, MODALITY_CONTROL } from "./label-studio-read.js";
 import { Offsets } from "./offsets.js";
@@ -62,9 +62,9 @@ export function toLabelStudio(documents: readonly Document[]): { tasks: string; 
   const scored = documents
     .flatMap(mentionsOf)
     .some((mention) => [mention, ...mention.arguments].some(({ score }) => score !== undefined));
-  const tasks = documents.map(({ id, text, meta, annotated }, index) => {
+  const tasks = withLayers(documents).map(({ id, text, meta, annotated }, index) => {
     const result = resultsOf(text, standoffs[index]);
-    const isUnlabelled = result.length === 0 && annotated?.length === 0;
+    const isUnlabelled = result.length === 0 && annotated.length === 0;
     return { data: { ...meta, id, text }, [scored ? "predictions" : "annotations"]: isUnlabelled ? [] : [{ result }] };
   });
   return {

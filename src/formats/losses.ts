@@ -1,5 +1,13 @@
 import { groupBy, sumBy } from "../collections.js";
-import { type Circumstances, type Document, type Event, mentionsOf, type Span, spanKey } from "../document/document.js";
+import {
+  type Argument,
+  type Circumstances,
+  type Document,
+  type Event,
+  mentionsOf,
+  type Span,
+  spanKey,
+} from "../document/document.js";
 import { entityFinder, mergeCircumstances } from "../document/merge.js";
 import { circumstancesOf } from "./standoff.js";
 
@@ -35,6 +43,12 @@ function factsOf(document: Document): Record<string, unknown[]> {
     "entity clusters": entities.filter(isLinked).map((entity) => [keys(entity.mentions), spanKey(entity.name)]),
     triggers: mentions.map(({ type, trigger }) => [type, spanKey(trigger)]),
     arguments: given.map(({ mention, argument }) => [spanKey(mention.trigger), argument.role, spanKey(argument)]),
+    "arguments that an event has and its mentions lack": events.flatMap((event) => {
+      const keyOf = (argument: Argument): string =>
+        `${argument.role} ${spanKey(findEntity(argument)?.name ?? argument)}`;
+      const stated = new Set(event.mentions.flatMap((mention) => mention.arguments.map(keyOf)));
+      return event.mentions.length > 0 ? event.arguments.map(keyOf).filter((key) => !stated.has(key)) : [];
+    }),
     "links from arguments to entities": given.flatMap(({ argument }) =>
       findEntity(argument) ? spanKey(argument) : [],
     ),

@@ -3,10 +3,8 @@ import { z } from "zod";
 import { type Document, MODALITIES } from "../document/document.js";
 import { validate } from "../validation.js";
 import { BARE_ARGUMENT, fromStandoff, type Region } from "./standoff.js";
-import { TokenText } from "./tokens.js";
+import { TokenText, tokenSpan } from "./tokens.js";
 
-const offset = z.number().int();
-const tokenSpan = z.object({ start: offset, end: offset });
 const id = z.union([z.string(), z.number()]).transform(String);
 const recordShape = z.object({
   doc_id: id.optional(),

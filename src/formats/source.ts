@@ -1,3 +1,4 @@
+import { groupBy } from "../collections.js";
 import type { Document } from "../document/document.js";
 import { at, InputError } from "../errors.js";
 import { checkLength } from "../limits.js";
@@ -42,6 +43,11 @@ export function attempt<T>({ onError }: ReadOptions, place: string, read: () => 
     onError(error);
     return [];
   }
+}
+
+/** Tells how many annotations of each kind a reader had no place for. */
+export function noteLeftOut({ onNote }: ReadOptions, place: string, kinds: readonly string[]): void {
+  for (const [kind, { length }] of groupBy(kinds, (kind) => kind)) onNote?.(`${place}: left out ${length} ${kind}(s)`);
 }
 
 export function plainDocument(id: string, text: string, meta: Record<string, unknown> = {}): Document {

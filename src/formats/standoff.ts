@@ -1,6 +1,8 @@
 // Annotation tools keep typed regions of text, and links between them. brat and Label Studio both convert through this.
+
 import { groupBy, maxBy } from "../collections.js";
 import {
+  bareSpan,
   type Circumstances,
   type Document,
   type EntityMention,
@@ -123,10 +125,6 @@ export function fromStandoff({ regions, events, same }: Standoff): Pick<Document
     mentions: members.map(mentionOf),
   }));
   return { entities, events: eventsOf(linked, entities) };
-}
-
-function bareSpan({ start, end, text, fragments }: Span): Span {
-  return { start, end, text, ...(fragments && { fragments }) };
 }
 
 /** Tools mark only mentions, so these take over what is said only of their event. Its time goes to the first. */

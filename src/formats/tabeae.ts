@@ -2,9 +2,8 @@ import { z } from "zod";
 import type { Document } from "../document/document.js";
 import { eventsOf, unlinked } from "../document/merge.js";
 import { validate } from "../validation.js";
-import { TokenText } from "./tokens.js";
+import { offset, TokenText } from "./tokens.js";
 
-const offset = z.number().int();
 const recordShape = z.object({
   id: z.union([z.string(), z.number()]),
   context: z.array(z.string()),

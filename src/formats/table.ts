@@ -72,7 +72,12 @@ function findHeader(rows: readonly Row[], textColumn?: string): { at: number; co
   const sample = rows.slice(0, SAMPLE_ROWS);
   const widest = Math.max(...sample.map(filled));
   const isWide = (row: Row): boolean => 2 * filled(row) > widest;
-  const named = sample.flatMap((row, index) => (namedColumn(row, textColumn) >= 0 ? index : []));
+  // A row of data may have a cell such as "article", but beside prose, which no header has.
+  const isData = ({ cells }: Row): boolean =>
+    !textColumn && cells.some((cell) => cell.length > 30 && /[.!?]["”]?\s*$/.test(cell)) && !findName(cells, "text");
+  const named = sample.flatMap((row, index) =>
+    namedColumn(row, textColumn) >= 0 && !(index > 0 && isData(row)) ? index : [],
+  );
   const at = named.find((index) => isWide(sample[index])) ?? named[0] ?? sample.findIndex(isWide);
   if (named.length > 0) return { at, column: namedColumn(rows[at], textColumn) };
   return { at, column: textColumn || at < 0 ? -1 : proseColumn(rows[at], rows.slice(at + 1)) };

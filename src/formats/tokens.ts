@@ -1,5 +1,9 @@
+import { z } from "zod";
 import { type Span, spanOf } from "../document/document.js";
 import { InputError } from "../errors.js";
+
+export const offset = z.number().int();
+export const tokenSpan = z.object({ start: offset, end: offset });
 
 /** A text whose annotations count tokens. */
 export class TokenText {

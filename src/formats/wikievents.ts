@@ -3,10 +3,8 @@ import type { Document, Entity, EntityMention, EventMention, Layer } from "../do
 import { entityOf, eventsOf, type MentionCluster, unlinked } from "../document/merge.js";
 import { InputError, quote } from "../errors.js";
 import { validate } from "../validation.js";
-import { TokenText } from "./tokens.js";
+import { offset, TokenText, tokenSpan } from "./tokens.js";
 
-const offset = z.number().int();
-const tokenSpan = z.object({ start: offset, end: offset });
 const recordShape = z.object({
   doc_id: z.string(),
   sentences: z.array(z.tuple([z.array(z.tuple([z.string(), offset, offset])), z.string()])),

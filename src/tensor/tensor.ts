@@ -34,7 +34,7 @@ export interface Differentiable {
   gather: Plain;
 }
 
-/** Operators that only gradient rules and frozen weights need. */
+/** Operators with no gradient rule. */
 export interface Auxiliary {
   exp: Plain;
   equal: Plain;

@@ -1,3 +1,4 @@
+import { groupBy } from "../collections.js";
 import { coreOf, type Document, mentionsOf, spanKey } from "../document/document.js";
 import type { Extractor } from "../extractor/extractor.js";
 import { triggerKey } from "../metrics/mentions.js";
@@ -8,7 +9,7 @@ type Outcomes = Record<keyof Calibration, { score: number; right: boolean }[]>;
 
 /** Whether each scored thing in `predicted` is right. An argument is judged only where its trigger is right. */
 export function outcomesOf(predicted: Document, gold: Document): Outcomes {
-  const goldAt = new Map(mentionsOf(gold).map((mention) => [triggerKey(mention), mention]));
+  const goldAt = groupBy(mentionsOf(gold), triggerKey);
   const coreTriggers = new Set(mentionsOf({ events: coreOf(gold.events) }).map(({ trigger }) => spanKey(trigger)));
   const outcome = (score: number | undefined, right: boolean): Outcomes["triggers"] =>
     score === undefined ? [] : [{ score, right }];
@@ -18,7 +19,10 @@ export function outcomesOf(predicted: Document, gold: Document): Outcomes {
   return {
     triggers: ifLabelled("events", mentions).flatMap((found) => outcome(found.score, goldAt.has(triggerKey(found)))),
     arguments: ifLabelled("arguments", mentions).flatMap((found) => {
-      const wanted = goldAt.get(triggerKey(found))?.arguments.map((given) => `${spanKey(given)} ${given.role}`);
+      const wanted = goldAt
+        .get(triggerKey(found))
+        ?.flatMap((twin) => twin.arguments)
+        .map((given) => `${spanKey(given)} ${given.role}`);
       if (!wanted) return [];
       return found.arguments.flatMap((given) =>
         outcome(given.score, wanted.includes(`${spanKey(given)} ${given.role}`)),

@@ -78,6 +78,11 @@ export function planTraining(given: readonly Example[], start: Model, settings: 
   };
   const tagger = configure("tagger", () => taggerConfigFor(backbone));
   const deeia = configure("deeia", () => deeiaConfigFor(schema, backbone, withArguments));
+  if (deeia?.wordRoles && !start.config.deeia?.wordRoles && !heads.includes("deeia")) {
+    throw new InputError(
+      `deeia.wordRoles needs training, which the task ${settings.task} does not give it. Use all or mentions.`,
+    );
+  }
   if (tagger && heads.includes("tagger")) {
     tagger.modality ||= layers.has("modality");
     tagger.phrases ||= layers.has("phrases");

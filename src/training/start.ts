@@ -55,10 +55,34 @@ function withFittingHeads(model: Model, settings: Settings): Model {
     const tagger = config.tagger?.coreOnly ? undefined : config.tagger;
     return without(model, /^(deeia|links)\./, { ...config, tagger, deeia: undefined, links: undefined });
   }
-  const reshaped = (["network", "triggerCues", "aggregation"] as const).some(
-    (setting) => (settings.deeia[setting] ?? config.deeia?.[setting]) !== config.deeia?.[setting],
-  );
-  return reshaped ? without(model, /^deeia\./, config) : model;
+  const changes = (setting: "network" | "triggerCues" | "aggregation" | "maxSpanWords"): boolean =>
+    (settings.deeia[setting] ?? config.deeia?.[setting]) !== config.deeia?.[setting];
+  if (changes("network") || changes("triggerCues") || changes("aggregation")) return without(model, /^deeia\./, config);
+  return changes("maxSpanWords") ? without(model, /^deeia\.words\.length\./, config) : model;
+}
+
+/** Keeps the weights that read any schema's templates, where they fit the network that the settings will make. */
+function withoutSchema(model: Model, schema: Schema, { deeia: wanted }: Settings): Model {
+  const { backbone, provenance, deeia } = model.config;
+  const { network = "deeia", triggerCues = true, aggregation = true } = wanted;
+  const fits = deeia?.network === network && deeia.triggerCues === triggerCues && deeia.aggregation === aggregation;
+  const bare = without(model, /^(tagger|links|deeia\.roles|deeia\.words\.length)\.|^generative\.choices/, {
+    schema,
+    backbone,
+    provenance,
+  });
+  return fits ? bare : without(bare, /^deeia\./, bare.config);
+}
+
+function checkStart({ generative, backbone }: ModelConfig, settings: Settings): void {
+  if (generative && settings.task !== "generative") {
+    throw new InputError(`${settings.from} is generative. Go on from it with --task generative.`);
+  }
+  for (const setting of ["layers", "frozenLayers"] as const) {
+    const [own, wanted] = [backbone[setting] ?? 0, settings[setting]];
+    if ((wanted ?? own) !== own)
+      throw new InputError(`${setting} is ${wanted}, and ${settings.from} has ${own}. Drop the setting.`);
+  }
 }
 
 /**
@@ -86,12 +110,10 @@ export async function startingModel(
   }
 
   const stored = await findModel(settings.from);
-  if (stored.config.generative && settings.task !== "generative") {
-    throw new InputError(`${settings.from} is generative. Go on from it with --task generative.`);
-  }
+  checkStart(stored.config, settings);
   const read = await readModel(stored, options);
   const earlier = withFittingHeads({ ...read, weights: withFp32Backbone(read.weights) }, settings);
-  const { backbone, provenance, generative, schema: own } = earlier.config;
+  const { generative, schema: own } = earlier.config;
   const prompted = ({ eventTypes }: Schema): string => JSON.stringify(eventTypes, ["name", "roles", "template"]);
   const sameSchema = !given || prompted(given) === prompted(own);
   const entitiesFit = generative || entityTypesIn(train).every((type) => own.entityTypes.includes(type));
@@ -99,5 +121,5 @@ export async function startingModel(
     const { eventTypes } = given ?? own;
     return { ...earlier, config: { ...earlier.config, schema: { ...own, eventTypes } } };
   }
-  return without(earlier, /^(tagger|links|deeia\.roles)\.|^generative\.choices/, { schema, backbone, provenance });
+  return withoutSchema(earlier, schema, settings);
 }

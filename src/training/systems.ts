@@ -5,7 +5,7 @@ export type SystemSettings = { task: string; sampling?: number } & Partial<
   Record<"tagger" | "deeia" | "links", Overrides>
 >;
 
-/** What the papers' systems have in place of our additions. */
+/** The papers' systems lack these additions of ours. */
 const AS_PUBLISHED = { wordRoles: false, wordDropout: 0 };
 
 /** The first paper gives triggers, and reads the events of one sentence together. */

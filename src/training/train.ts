@@ -83,6 +83,9 @@ async function readyBackbone(
   else if (!hasAdapters(weights)) addAdapters(weights, settings.rank, random, config.backbone);
 }
 
+const marksSomeEntities = ({ entities, annotated }: Document): boolean =>
+  entities.length > 0 && !annotated?.includes("entities");
+
 /** Has the starting model's tagger read the examples, to fill in their entities and to give the links their input. */
 async function tagExamples(model: Model, examples: readonly Example[], runtime: RuntimeOptions): Promise<void> {
   const { tagger, schema } = model.config;
@@ -125,8 +128,8 @@ export async function train(options: TrainOptions): Promise<void> {
 
   const start = await startingModel(settings, schema, training, dev, options);
   const { weights, tokenizer } = start;
-  const frozen = settings.method === "lora" || settings.task === "links";
-  if (storage === "adapters" && (!frozen || (settings.from && !hasAdapters(weights)))) {
+  const keepsBackbone = settings.method === "lora" || settings.task === "links";
+  if (storage === "adapters" && (!keepsBackbone || (settings.from && !hasAdapters(weights)))) {
     throw new InputError("only adapters over an unchanged backbone can be stored as adapters. Use int8 or fp32.");
   }
   const examples: Example[] = training.map((document) => ({
@@ -134,9 +137,9 @@ export async function train(options: TrainOptions): Promise<void> {
     passage: new Passage(document.text, tokenizer),
   }));
   await readyBackbone(start, examples, settings, runtime);
-  const working = frozen && usesInt8(runtime) ? withInt8Backbone(weights) : weights;
+  const working = keepsBackbone && usesInt8(runtime) ? withInt8Backbone(weights) : weights;
   const hasLinks = HEADS_OF_TASK[settings.task].includes("links");
-  const toTag = examples.filter(({ document }) => hasLinks || !document.annotated?.includes("entities"));
+  const toTag = examples.filter(({ document }) => hasLinks || marksSomeEntities(document));
   await tagExamples({ ...start, weights: working }, toTag, runtime);
   const { config, objectives, notes } = planTraining(examples, { ...start, weights: working }, settings);
   for (const note of notes) options.onNote?.(note);
@@ -144,7 +147,7 @@ export async function train(options: TrainOptions): Promise<void> {
 
   const isTrained = (name: string): boolean => {
     if (settings.task === "links") return name.startsWith("links.");
-    return !(frozen ? isPretrained(name) : name.endsWith(".smoothing") || isFrozen(name, config.backbone));
+    return !(keepsBackbone ? isPretrained(name) : name.endsWith(".smoothing") || isFrozen(name, config.backbone));
   };
   const extractor = new Extractor(
     { config: { ...config, calibration: undefined }, weights: working, tokenizer },

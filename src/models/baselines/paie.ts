@@ -33,7 +33,7 @@ const onSplitEncoder: Decoding = (p, { backbone, config: { encoderLayers } }, pa
   const against = { from: encoderLayers, mask: prompt.mask, memory, memoryMask: tokens.mask };
   return {
     text: throughLayers(p, backbone, memory, { from: encoderLayers, mask: tokens.mask }),
-    prompt: decodeOnUpperLayers(p, backbone, embed(p, backbone, prompt), against),
+    prompt: decodeOnUpperLayers(p, backbone, embed(p, { ...backbone, frozenLayers: undefined }, prompt), against),
   };
 };
 

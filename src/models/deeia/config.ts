@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { EncoderConfig } from "../../backbones/encoder.js";
-import { type Document, mentionsOf } from "../../document/document.js";
+import { mentionsOf } from "../../document/document.js";
 import type { Schema } from "../../document/schema.js";
 import type { Example } from "../objective.js";
-import { argumentsOfAll, groupTwins } from "./twins.js";
+import { pooledMentions } from "./twins.js";
 
 const size = z.number().int().positive();
 
@@ -73,13 +73,8 @@ export const deeiaConfigShape = z.preprocess(
 );
 export type DeeiaConfig = z.infer<typeof storedShape>;
 
-function slotCounts(schema: Schema, documents: readonly Document[]): number[][] {
-  const mentions = documents.flatMap((document) =>
-    groupTwins(mentionsOf(document), ({ type }) => type).map((twins) => ({
-      ...twins[0],
-      arguments: argumentsOfAll(twins),
-    })),
-  );
+function slotCounts(schema: Schema, examples: readonly Example[]): number[][] {
+  const mentions = examples.flatMap(({ document, passage }) => pooledMentions(document, passage));
   const most = (role: string, type?: string): number =>
     mentions
       .filter((mention) => type === undefined || mention.type === type)
@@ -90,7 +85,7 @@ function slotCounts(schema: Schema, documents: readonly Document[]): number[][] 
   );
 }
 
-/** The paper's settings, with slot counts, span length and reach taken from the training data. */
+/** Our defaults, with slot counts, span length and reach taken from the training data. */
 export function deeiaConfigFor(schema: Schema, backbone: EncoderConfig, examples: readonly Example[]): DeeiaConfig {
   const measured = examples.flatMap(({ document, passage }) =>
     mentionsOf(document).flatMap((mention) => {
@@ -122,9 +117,6 @@ export function deeiaConfigFor(schema: Schema, backbone: EncoderConfig, examples
     maxSpanWords: measured.reduce((longest, { words }) => Math.max(longest, words), 1),
     threshold: 0.35,
     time: false,
-    slots: slotCounts(
-      schema,
-      examples.map(({ document }) => document),
-    ),
+    slots: slotCounts(schema, examples),
   };
 }

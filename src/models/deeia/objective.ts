@@ -1,5 +1,4 @@
 import { sumBy } from "../../collections.js";
-import { mentionsOf } from "../../document/document.js";
 import type { Random } from "../../random.js";
 import { batchByLength, type Example, type Objective } from "../objective.js";
 import { TAGS } from "../passage.js";
@@ -8,7 +7,7 @@ import type { Layout } from "./marking.js";
 import { reachableAnswers } from "./matching.js";
 import type { ArgumentNetwork } from "./network.js";
 import { type Prompt, TIME_ROLE } from "./prompts.js";
-import { argumentsOfAll, groupTwins } from "./twins.js";
+import { pooledMentions } from "./twins.js";
 import { cutWindows, type Query } from "./windows.js";
 
 /** The share of events that a pass leaves unmarked, as a tagger would miss some. */
@@ -19,34 +18,37 @@ function queriesOf(
   prompts: ReadonlyMap<string, Prompt>,
 ): Required<Query>[] {
   const unknown = new Set(document.annotated?.includes("time") ? unknownRoles : [...unknownRoles, TIME_ROLE]);
-  return groupTwins(mentionsOf(document), ({ type }) => type)
-    .map((twins) => {
-      const [{ type, trigger, time }] = twins;
-      const spans = [...argumentsOfAll(twins), ...(time ? [{ ...time, role: TIME_ROLE }] : [])];
-      return {
-        trigger: passage.rangeOf(trigger),
-        prompt: prompts.get(type) as Prompt,
-        twins: twins.length,
-        arguments: spans.map((span) => ({ role: span.role, ...passage.rangeOf(span) })),
-        unknown,
-      };
-    })
+  return pooledMentions(document, passage)
+    .map(({ type, trigger, time, twins, arguments: given }) => ({
+      trigger: passage.rangeOf(trigger),
+      prompt: prompts.get(type) as Prompt,
+      twins,
+      arguments: [...given, ...(time ? [{ ...time, role: TIME_ROLE }] : [])].map((span) => ({
+        role: span.role,
+        ...passage.rangeOf(span),
+      })),
+      unknown,
+    }))
     .filter(({ prompt }) => prompt.roles.some(({ name }) => !unknown.has(name)));
 }
 
-/** How many gold arguments no slot can be taught: they lie outside their event's window, or beyond its slots. */
+/** How many gold arguments cannot be taught: they lie outside their event's window or, without word roles, beyond its slots. */
 export function countUnreachable(
   examples: readonly Example[],
   config: DeeiaConfig,
   prompts: ReadonlyMap<string, Prompt>,
 ): number {
+  const hasWordRoles = config.wordRoles && config.network === "deeia";
   let count = 0;
   for (const example of examples) {
     const queries = queriesOf(example, prompts);
     count += sumBy(queries, (query) => query.arguments.length);
     for (const { queries: ofWindow, words } of cutWindows(example.passage, queries, config)) {
       for (const query of ofWindow) {
-        count -= sumBy(query.prompt.roles, ({ name, slots }) => reachableAnswers(words, query, name, slots).length);
+        count -= sumBy(
+          query.prompt.roles,
+          ({ name, slots }) => reachableAnswers(words, query, name, hasWordRoles ? Infinity : slots).length,
+        );
       }
     }
   }

@@ -1,20 +1,32 @@
 // Twins are events with one trigger and type, as in "the expression of A and B". Nothing in the text tells them apart,
 // so the model is asked once for all of their arguments, which are then dealt out.
 import { groupBy } from "../../collections.js";
-import { spanKey } from "../../document/document.js";
+import { type Document, type EventMention, mentionsOf, spanKey } from "../../document/document.js";
 import type { Range } from "../../document/words.js";
+import type { Passage } from "../passage.js";
 
 type Filler = Range & { role: string };
 
-export function groupTwins<T extends { trigger: Range }>(events: readonly T[], typeOf: (event: T) => unknown): T[][] {
-  return [...groupBy(events, ({ trigger }) => spanKey(trigger)).values()].flatMap((sharing) => [
-    ...groupBy(sharing, typeOf).values(),
-  ]);
+export function groupTwins<T extends { type: string | number }>(
+  events: readonly T[],
+  triggerOf: (event: T) => Range,
+): T[][] {
+  return [...groupBy(events, (event) => `${spanKey(triggerOf(event))} ${event.type}`).values()];
 }
 
 export function argumentsOfAll<T extends Filler>(twins: readonly { arguments: readonly T[] }[]): T[] {
   const all = twins.flatMap((twin) => twin.arguments);
   return [...new Map(all.map((argument) => [`${spanKey(argument)} ${argument.role}`, argument])).values()];
+}
+
+/** A document's mentions, with each set of twins as one. */
+export function pooledMentions(document: Document, passage: Passage): (EventMention & { twins: number })[] {
+  return groupTwins(mentionsOf(document), ({ trigger }) => passage.rangeOf(trigger)).map((twins) => ({
+    ...twins[0],
+    time: twins.find(({ time }) => time)?.time,
+    arguments: argumentsOfAll(twins),
+    twins: twins.length,
+  }));
 }
 
 /**

@@ -70,14 +70,15 @@ export function wordTargets(layouts: readonly Layout[], maxWords: number): Feeds
   const lengthTargets = floats([layouts.length, answers, maxWords]);
   const weight = 1 / sumBy(layouts, ({ queries }) => queries.length);
   layouts.forEach(({ queries, words }, window) => {
-    queries.forEach(({ prompt, arguments: gold = [] }, event) => {
+    queries.forEach(({ prompt, unknown, arguments: gold = [] }, event) => {
       const noRole = (place: number): number => ((window * events + event) * answers + place + 1) * choices;
       for (const place of words.keys()) roleTargets.data[noRole(place)] = weight;
       for (const { role, start, end } of gold) {
         const [first, last] = [words.indexOf(start), words.indexOf(end - 1)];
-        if (first < 0 || last < 0) continue;
+        const choice = prompt.roles.findIndex(({ name }) => name === role);
+        if (Math.min(first, last, choice) < 0 || unknown?.has(role)) continue;
         roleTargets.data[noRole(last)] = 0;
-        roleTargets.data[noRole(last) + 1 + prompt.roles.findIndex(({ name }) => name === role)] = weight;
+        roleTargets.data[noRole(last) + 1 + choice] = weight;
         if (last - first < maxWords)
           lengthTargets.data[(window * answers + last + 1) * maxWords + last - first] += weight;
       }

@@ -8,6 +8,7 @@ import { add, logSoftmax, mul, pick, sub, sum } from "../../tensor/operators.js"
 import type { Parameters } from "../../tensor/parameters.js";
 import type { Feeds } from "../../tensor/program.js";
 import { input, type Tensor } from "../../tensor/tensor.js";
+import { groupTwins } from "../deeia/twins.js";
 import { labelFeeds, labelLoss } from "../label-loss.js";
 import type { Example } from "../objective.js";
 import { standingsOf } from "./core.js";
@@ -144,8 +145,13 @@ export function linksFeeds(
   const withRoles = has("arguments") && (has("entities") || tagged) ? triggers.filter(({ event }) => event) : [];
   const rolePairs = pairsOf(withRoles, roleCandidates(withRoles, entities, reach));
   const roles = rolesOf(schema);
+  const goldOfTwins = new Map(
+    groupTwins(withRoles, (trigger) => trigger).flatMap((twins) =>
+      twins.map((twin) => [twin, twins.flatMap(({ gold }) => gold)]),
+    ),
+  );
   const roleLabels = rolePairs.map(([trigger, entity]) => {
-    const role = trigger.gold.find(({ end }) => end === entity.end)?.role;
+    const role = goldOfTwins.get(trigger)?.find(({ end }) => end === entity.end)?.role;
     if (role === undefined) return 0;
     // The tagger may have given the trigger a type that lacks this role.
     return schema.eventTypes[trigger.type].roles.includes(role) ? roles.indexOf(role) + 1 : undefined;

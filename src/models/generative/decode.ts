@@ -38,11 +38,11 @@ export function mergeRepeats(events: readonly WrittenEvent[], passage: Passage):
         const rivals = earlier.filter((argument) => argument.role === role);
         return rivals.length === 0 || rivals.some((argument) => keys.includes(keyOf(argument)));
       });
-    const twin = merged.find(agrees);
-    const known = new Set(twin?.arguments.map(keyOf));
-    if (twin) {
-      twin.score = Math.max(twin.score, event.score);
-      twin.arguments.push(...event.arguments.filter((argument) => !known.has(keyOf(argument))));
+    const repeat = merged.find(agrees);
+    const known = new Set(repeat?.arguments.map(keyOf));
+    if (repeat) {
+      repeat.score = Math.max(repeat.score, event.score);
+      repeat.arguments.push(...event.arguments.filter((argument) => !known.has(keyOf(argument))));
     } else {
       merged.push({ ...event, arguments: [...event.arguments] });
     }

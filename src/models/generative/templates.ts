@@ -35,11 +35,11 @@ export function templatesFor({ eventTypes }: Schema, config: GenerativeConfig, t
   const [colon, endOfArgument, endOfRole] = [":", ";", "]"].map((mark) => tokenizer.ids(mark).at(-1) as number);
   const labels = eventTypes.map(({ name }) => encode(inWords(shortType(name))).filter((id) => id !== colon));
   const types = eventTypes.map(({ name, template }, index): Template => {
-    const hasTwin = labels.some((other, place) => place !== index && String(other) === String(labels[index]));
+    const isAmbiguous = labels.some((other, place) => place !== index && String(other) === String(labels[index]));
     const parts = templateParts(template);
     return {
       type: name,
-      label: [...labels[index], ...(hasTwin ? encode(`# ${index}`) : []), colon],
+      label: [...labels[index], ...(isAmbiguous ? encode(`# ${index}`) : []), colon],
       roles: parts.flatMap((role, place) =>
         place % 2 === 1 ? { role, before: encode(`${parts[place - 1]} ${inWords(role)} [`) } : [],
       ),

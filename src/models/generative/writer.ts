@@ -67,9 +67,9 @@ export class Writer {
    * can read that ahead in one run.
    */
   guess(most: number, made: readonly Decision[], choices: number): number[] {
-    // The twin shares all but the output.
-    const twin: Writer = Object.assign(Object.create(this), { written: [...this.templates.opening] });
-    const writing = twin.events(most);
+    // The copy shares all but the output.
+    const copy: Writer = Object.assign(Object.create(this), { written: [...this.templates.opening] });
+    const writing = copy.events(most);
     let step = writing.next();
     for (const decision of made) step = writing.next(decision);
     for (let left = choices; left > 0 && !step.done && step.value.kind !== "event"; left--) {
@@ -77,7 +77,7 @@ export class Writer {
       if (stop === undefined && kind !== "modality") break;
       step = writing.next({ option: stop ?? options[0], probability: 1 });
     }
-    return twin.written;
+    return copy.written;
   }
 
   optionOf(id: number): number {

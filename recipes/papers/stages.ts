@@ -50,7 +50,8 @@ export function largeStages(system: SystemName, corpus: Corpus): Stage[] {
   const settings: SettingsInput = {
     ...{ system, backbone: "FacebookAI/roberta-large", layers: 20, frozenLayers: 6 },
     ...{ learningRate: 0.0003, adapterBoost: 4, deeia: { acrossSentences: false } },
-    ...(corpus === "mlee" ? { epochs: 8, evaluations: 2 } : { epochs: 6, evaluations: 3 }),
+    // A dev split this small would choose among checkpoints by chance, so the last one is kept.
+    ...{ epochs: corpus === "mlee" ? 8 : PASSES, evaluations: 1 },
   };
   return [{ name: system, settings }];
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parseDocument } from "../src/document/parse.js";
@@ -101,20 +101,22 @@ describe("document-level scores", () => {
 const data = process.env.DOCEVENTS_DATA;
 describe.runIf(data)("on the public data", () => {
   const read = (path) => readDocuments(join(data, path));
+  // `npm run fetch` does not bring these.
+  const has = (path) => data && existsSync(join(data, path));
 
   test.each([
     ["wikievents/train.jsonl", { "Tri-C": 3241, "Arg-C": 4542 }],
     ["wikievents/dev.jsonl", { "Tri-C": 345, "Arg-C": 428, "Arg-I": 428 }],
     ["wikievents/test.jsonl", { "Tri-C": 365, "Arg-C": 566, "Arg-I": 565 }],
     ["rams/test.jsonlines", { "Arg-C": 2023, "Arg-I": 1897 }],
-    ["mlee/windows/test.jsonl", { "Arg-C": 2764 }],
+    ...(has("mlee/windows") ? [["mlee/windows/test.jsonl", { "Arg-C": 2764 }]] : []),
   ])("the gold counts of %s", async (path, expected) => {
     const gold = await read(path);
     const scores = score(gold, gold);
     for (const [name, count] of Object.entries(expected)) expect(scores[name].gold, name).toBe(count);
   });
 
-  test("BART-Gen's score on RAMS", async () => {
+  test.runIf(has("peer-predictions"))("BART-Gen's score on RAMS", async () => {
     const scores = score(await read("peer-predictions/rams-test.jsonl"), await read("rams/test.jsonlines"));
     expect(counts(scores["Arg-C"])).toEqual([983, 1931, 2023]);
     expect(scores["Arg-C"].f1.toFixed(2)).toBe("49.72");

@@ -44,6 +44,12 @@ async function runRecipe(
     Boolean,
   );
 
+  // MLEE's dev split is a part of the paper's training data, and a large run needs none to choose a checkpoint.
+  const splits =
+    large && corpus === "mlee"
+      ? { train: [...documents.train, ...documents.dev], dev: [] }
+      : { train: documents.train, dev: documents.dev };
+
   const stagesFor = paper ? paperStages : large ? largeStages : compactStages;
   let from: string | undefined;
   for (const { name, settings } of stagesFor(system, corpus)) {
@@ -51,7 +57,7 @@ async function runRecipe(
     if (existsSync(join(folder, CONFIG_FILE))) note(`${folder} is already trained. Delete it to train it again.`);
     else {
       await train({
-        ...{ train: documents.train, dev: documents.dev, out: folder, schema, threads },
+        ...{ ...splits, out: folder, schema, threads },
         settings: { ...settings, from, seed, ...(steps && { steps, evaluations: 1 }) },
         storage: paper ? "fp32" : "adapters",
         ...{ onProgress: showProgress, onNote: showNote, onDownload: showDownload },
@@ -78,7 +84,7 @@ await runScript(
     .addArgument(new Argument("<data set>").choices(DATA_SETS))
     .addOption(new Option("--system <name>", "what to train").choices(SYSTEM_NAMES).default("deeia-ours"))
     .addOption(
-      new Option("--large", "use RoBERTa-large with adapters, for half an hour of one core").conflicts("paper"),
+      new Option("--large", "use RoBERTa-large with adapters, for about 40 minutes of one core").conflicts("paper"),
     )
     .option("--paper", "use the paper's backbone and settings, which take days on two cores")
     .option("--data <dir>", "holds a folder for each data set", "data")

@@ -43,17 +43,22 @@ export function compactStages(system: SystemName): Stage[] {
   return [{ name: system, settings: { ...COMPACT, system, ...(!givesTriggers(system) && { learningRate: 0.001 }) } }];
 }
 
-/** RoBERTa-large without its top four layers, and with adapters on the upper 14 of the rest: half an hour of one core. */
-export function largeStages(system: SystemName, corpus: Corpus): Stage[] {
-  if (!givesTriggers(system))
-    throw new InputError(`--large is for the systems that are given triggers, not ${system}.`);
-  const settings: SettingsInput = {
-    ...{ system, backbone: "FacebookAI/roberta-large", layers: 20, frozenLayers: 6 },
-    ...{ learningRate: 0.0003, adapterBoost: 4, deeia: { acrossSentences: false } },
-    // A dev split this small would choose among checkpoints by chance, so the last one is kept.
-    ...{ epochs: corpus === "mlee" ? 8 : PASSES, evaluations: 1 },
-  };
-  return [{ name: system, settings }];
+/** RoBERTa-large without its top four layers, and with adapters on the upper 14 of the rest. */
+const LARGE = {
+  backbone: "FacebookAI/roberta-large",
+  layers: 20,
+  frozenLayers: 6,
+  learningRate: 0.0003,
+  adapterBoost: 4,
+  deeia: { acrossSentences: false },
+  epochs: PASSES,
+  // A small dev split would choose among checkpoints by chance, so the last one is kept.
+  evaluations: 1,
+};
+
+export function largeStages(system: SystemName): Stage[] {
+  if (givesTriggers(system)) return [{ name: system, settings: { ...LARGE, system } }];
+  throw new InputError(`--large is for the systems that are given triggers, not ${system}.`);
 }
 
 const IN_FULL = { backbone: "FacebookAI/roberta-large", method: "full", evaluations: 10 } as const;

@@ -1,6 +1,6 @@
 // WikiEvents' test split with gold triggers, beside the encoder passes of DEEIA's own recipe.
 import { join } from "node:path";
-import { groupBy, sumBy } from "../src/collections.js";
+import { sumBy } from "../src/collections.js";
 import { type Document, mentionsOf } from "../src/document/document.js";
 import type { Extractor } from "../src/extractor/extractor.js";
 import { prepareModel } from "../src/extractor/load.js";
@@ -20,7 +20,9 @@ const secondsFor = (extractor: Extractor, documents: readonly Document[]): Promi
 async function byNumberOfEvents(together: Extractor, windows: readonly Document[]): Promise<void> {
   const singly = await argumentStage("news-base", { eventsPerWindow: 1 });
   await secondsFor(singly, windows.slice(0, 1));
-  const groups = [...groupBy(windows, (window) => Math.min(5, mentionsOf(window).length))].sort(([a], [b]) => a - b);
+  const groups = [...Map.groupBy(windows, (window) => Math.min(5, mentionsOf(window).length))].sort(
+    ([a], [b]) => a - b,
+  );
   const rows: { events: string; windows: number; one: number; all: number }[] = [];
   for (const [events, group] of groups) {
     const [one, all] = [await secondsFor(singly, group), await secondsFor(together, group)];

@@ -1,15 +1,3 @@
-/** `Map.groupBy`, which Node 20 lacks. Groups keep the order of their first items. */
-export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** The first of the items that measure highest. */
 export function maxBy<T>(items: readonly T[], measure: (item: T) => number): T {
   return items.reduce((best, item) => (measure(item) > measure(best) ? item : best));
@@ -23,7 +11,7 @@ export function sumBy<T>(items: Iterable<T>, measure: (item: T) => number): numb
 
 /** The first of the values that occur most often. */
 export function commonest<T>(values: readonly T[]): T {
-  return maxBy([...groupBy(values, (value) => value).values()], ({ length }) => length)[0];
+  return maxBy([...Map.groupBy(values, (value) => value).values()], ({ length }) => length)[0];
 }
 
 /** The first index below `length` at which `reached` holds, given that it then goes on holding. */

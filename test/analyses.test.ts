@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { sumBy } from "../src/collections.js";
 import { mentionsOf } from "../src/document/document.js";
@@ -32,10 +32,10 @@ test("each mistake falls in one of the five classes", () => {
   });
 });
 
-test("the classes account for every argument that is not right", () => {
+test("the classes account for every argument that is not right", async () => {
   const spans = fc.subarray(["Rebels", "the north", "north", "old town", "town hall", "Kano"]);
   const document = fc.record({ Attacker: spans, Place: spans }).map(attack);
-  fc.assert(
+  await fc.assert(
     fc.property(document, document, (found, gold) => {
       const errors = countErrors([found], [gold]);
       const paired = errors["wrong span"] + errors.partial + errors.overlap;

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
 import { withLayers } from "../src/document/document.js";
 import { parseDocument } from "../src/document/parse.js";
@@ -120,12 +120,12 @@ test("a role that only another data set labels is unknown, not empty", () => {
   expect(examples.map(({ unknownRoles }) => unknownRoles)).toEqual([[], [], [], ["Place", "Detainee"]]);
 });
 
-test("calibration finds the true chances behind scores that are too sure or too shy", () => {
+test("calibration finds the true chances behind scores that are too sure or too shy", async () => {
   const truth = fc.record({
     slope: fc.integer({ min: 4, max: 20 }).map((tenths) => tenths / 10),
     offset: fc.integer({ min: -2, max: 2 }),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(truth, (scaling) => {
       const random = seeded(1);
       const outcomes = Array.from({ length: 3000 }, random).map((score) => ({

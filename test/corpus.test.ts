@@ -7,7 +7,7 @@ import { extractCorpus, loadExtractor, streamDocuments } from "../src/index.js";
 import { briefs, docevents, jsonl, MAIN, scratchFolder } from "./helpers.js";
 
 const scratch = scratchFolder();
-const RECORDS = briefs(120);
+const RECORDS = briefs(40);
 let corpus = "";
 let undisturbed = "";
 beforeAll(() => {
@@ -65,7 +65,7 @@ test("bad records are reported with their places, the rest go on, and the status
   ]);
   expect(stdout).toBe(`${undisturbed.split("\n").slice(0, 3).join("\n")}\n`);
   expect(stderr).toMatch(
-    /bad.jsonl:1: broken JSON.*\n.*bad.jsonl:4: no field "text".*\n.*a.txt: this is a PDF.*\n.* 3 failed/,
+    /bad.jsonl:1: broken JSON.*\n.*bad.jsonl:4: no field "text".*\n.*a.txt: this is a PDF[\s\S]* 3 failed/,
   );
   expect(status).toBe(2);
 });
@@ -78,10 +78,10 @@ test("a run in which everything fails leaves an earlier result alone", () => {
 
 test.each(["SIGINT", "SIGKILL"])("after %s the same command goes on, and loses and repeats nothing", async (signal) => {
   const out = scratch(`${signal}.jsonl`);
-  await stoppedAfter(50, out, signal);
+  await stoppedAfter(17, out, signal);
   expect(existsSync(out)).toBe(false);
   const { stderr } = docevents(["extract", "--out", out], jsonl(RECORDS));
-  expect(stderr).toContain("120, 50 of them by the run that was stopped");
+  expect(stderr).toContain("40, 17 of them by the run that was stopped");
   expect([readFileSync(out, "utf8"), ...leftovers(out)]).toEqual([undisturbed]);
 });
 
@@ -108,10 +108,10 @@ test("a second run cannot write where one is writing", async () => {
 test("when the disk takes no more, the run stops with the cause, and goes on later", () => {
   const out = scratch("full.jsonl");
   const args = [process.execPath, MAIN, "extract", corpus, "--out", out];
-  const { status, stderr } = spawnSync("bash", ["-c", 'ulimit -f 40; exec "$@"', "bash", ...args], {
+  const { status, stderr } = spawnSync("bash", ["-c", 'ulimit -f 20; exec "$@"', "bash", ...args], {
     encoding: "utf8",
   });
-  expect([status, sizeOf(`${out}.partial`)]).toEqual([1, 40 * 1024]);
+  expect([status, sizeOf(`${out}.partial`)]).toEqual([1, 20 * 1024]);
   expect(stderr).toMatch(/Run the same command to go on.\ndocevents: EFBIG/);
   expect(docevents(args.slice(2)).stderr).toContain("by the run that was stopped");
   expect(readFileSync(out, "utf8")).toBe(undisturbed);

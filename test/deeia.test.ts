@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadBackbone } from "../src/backbones/checkpoint.js";
 import { mentionsOf } from "../src/document/document.js";
@@ -133,8 +133,8 @@ describe("events with one trigger and type", () => {
     expect(starts(dealOut(twoOfEach, 2))).toEqual(["02", "14"]);
   });
 
-  test("lose no argument, and each get every role", () => {
-    fc.assert(
+  test("lose no argument, and each get every role", async () => {
+    await fc.assert(
       fc.property(fc.array(fc.constantFrom("A", "B", "C")), fc.integer({ min: 1, max: 9 }), (roles, count) => {
         const found = roles.map(at);
         const hands = dealOut(found, count);
@@ -222,9 +222,9 @@ describe("dynamic windows", () => {
   const word = fc.constantFrom("bomb", "Kano", "the", ".", ",", "\n\n", "Zyxwvutsrqponmlkjihgfedcba");
   const event = fc.tuple(fc.nat(), fc.constantFrom(1, 1, 2, 90), fc.constantFrom(...prompts.values()));
 
-  test("no length of text or number of events loses an event or overfills a window", () => {
+  test("no length of text or number of events loses an event or overfills a window", async () => {
     const sized = { size: "max", maxLength: 300 };
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(word, sized), fc.array(event, sized), fc.nat(2), (words, events, contextSentences) => {
         const passage = new Passage(`Start ${words.join(" ")}`, backbone.tokenizer);
         const queries = events.map(([place, length, prompt]) => {

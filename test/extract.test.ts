@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { mentionsOf } from "../src/document/document.js";
 import { parseDocument } from "../src/document/parse.js";
@@ -65,7 +65,7 @@ test("any text gives a document whose spans are at their offsets", async () => {
     fc.string({ unit: "binary" }),
     fc.constantFrom(" Police ", " killed ", " the bomb ", ". ", "\n", "*"),
   );
-  await fc.assert(fc.asyncProperty(fc.array(piece), async (pieces) => void (await findings(pieces.join("")))));
+  await fc.assert(fc.property(fc.array(piece), async (pieces) => void (await findings(pieces.join("")))));
 });
 
 test.each(["", " \n"])("empty text (%j) gives no events", async (text) => {

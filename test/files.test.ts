@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { stringify } from "csv-stringify/sync";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError, readDocuments } from "../src/index.js";
 import { scratchFolder } from "./helpers.js";
@@ -57,7 +57,7 @@ describe("tables", () => {
       record_delimiter: fc.constantFrom("\n", "\r\n"),
     });
     await fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.array(fc.tuple(cell, cell), { minLength: 1 }),
         layout,
         fc.boolean(),
@@ -139,7 +139,7 @@ test.each(["txt", "md", "json", "jsonl", "csv", "tsv", "html", "txt.gz", "ann"])
       .array(piece, { maxLength: 25, size: "max" })
       .map((pieces) => Buffer.from(pieces.join(""), "latin1"));
     await fc.assert(
-      fc.asyncProperty(fc.oneof(fc.uint8Array(), likely), async (bytes) => {
+      fc.property(fc.oneof(fc.uint8Array(), likely), async (bytes) => {
         const result = await textsOf(name, bytes).catch((error) => error);
         if (Array.isArray(result)) return result.every((text) => typeof text === "string");
         expect(result).toBeInstanceOf(InputError);

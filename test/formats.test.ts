@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { withLayers } from "../src/document/document.js";
 import { parseDocument } from "../src/document/parse.js";
@@ -149,7 +149,7 @@ test("a merged argument has the phrase of its entity's name, and no other mentio
   expect(parseEvent({ mentions: [mentions[0]] }, entities).arguments[0]).not.toHaveProperty("phrase");
 });
 
-test("a record with any field replaced gives a document or an error with its line", () => {
+test("a record with any field replaced gives a document or an error with its line", async () => {
   const replaceSomewhere = (value, path, replacement) => {
     const keys = typeof value === "object" && path.length > 0 ? Object.keys(value) : [];
     if (keys.length === 0) return replacement;
@@ -157,7 +157,7 @@ test("a record with any field replaced gives a document or an error with its lin
     return Object.assign(structuredClone(value), { [key]: replaceSomewhere(value[key], path.slice(1), replacement) });
   };
   const record = fc.constantFrom(STORIES[0], QUALIFIED_STORY, WIKIEVENTS_RECORD, ...Object.values(FOREIGN_RECORDS));
-  fc.assert(
+  await fc.assert(
     fc.property(record, fc.array(fc.nat(), { maxLength: 7 }), fc.oneof(fc.integer(), fc.jsonValue()), (...change) => {
       try {
         expect(read(STORIES[1], replaceSomewhere(...change))).toHaveLength(2);

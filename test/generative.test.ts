@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadBackbone } from "../src/backbones/checkpoint.js";
 import { parseDocument } from "../src/document/parse.js";
@@ -36,10 +36,10 @@ const writerOver = (passage) =>
   new Writer(templates, partOver(passage, { start: 0, end: passage.words.length }), config, backbone.maxTokens);
 
 describe("the grammar", () => {
-  test("any choices give events of the schema, with whole words of the text, within the decoder's positions", () => {
+  test("any choices give events of the schema, with whole words of the text, within the decoder's positions", async () => {
     const word = fc.constantFrom("bomb", "Kano", "the", ";", "]", ".", "\n\n", "Zyxwvutsrqponmlkjihgfedcba", "東");
     const picks = fc.array(fc.nat(), { minLength: 50, maxLength: 50 });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(word, { minLength: 1, maxLength: 12 }), picks, (words, picked) => {
         const passage = new Passage(`Start ${words.join(" ")}`, tokenizer);
         const writer = writerOver(passage);

@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadExtractor, readDocuments, streamDocuments } from "../src/index.js";
 import { LIMITS } from "../src/limits.js";
@@ -45,7 +45,7 @@ test("a file of many pieces gives its documents and their lines, in any encoding
   ];
   const lengths = fc.array(fc.integer({ min: 1, max: 40_000 }), { minLength: 5, maxLength: 12 });
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       lengths,
       fc.constantFrom(...encodings),
       fc.constantFrom("\n", "\r\n", "\r"),

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { loadBackbone } from "../src/backbones/checkpoint.js";
 import { withLayers } from "../src/document/document.js";
@@ -141,8 +141,8 @@ describe("clusters", () => {
         ),
     );
 
-  test("one wrong link, wherever it is, does not chain two clusters", () => {
-    fc.assert(
+  test("one wrong link, wherever it is, does not chain two clusters", async () => {
+    await fc.assert(
       fc.property(
         fc.shuffledSubarray(["a1", "a2", "a3", "b1", "b2", "b3"], { minLength: 4 }),
         fc.nat(),

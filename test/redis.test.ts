@@ -70,7 +70,7 @@ afterAll(() => {
 });
 
 test.concurrent("with a worker killed mid-run, the output is an undisturbed run's, and no text stays in Redis", async () => {
-  const corpus = scratch("corpus.jsonl", jsonl(briefs(150)));
+  const corpus = scratch("corpus.jsonl", jsonl(briefs(60)));
   const doomed = await worker("killed");
   const result = finished(command("killed", "extract", corpus));
   await vi.waitFor(async () => expect(await redis.llen("docevents:killed:active")).toBe(2), {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { MODALITIES, mentionsOf } from "../src/document/document.js";
 import { parseDocument } from "../src/document/parse.js";
@@ -49,14 +49,14 @@ const anyDocument = fc
     return parseDocument({ id: "d", text: TEXT, events, entities: clusters.map((mentions) => ({ mentions })) }, "");
   });
 
-test.each(["brat", "label-studio"])("%s holds every layer of any document without phrases", (format) => {
-  fc.assert(
+test.each(["brat", "label-studio"])("%s holds every layer of any document without phrases", async (format) => {
+  await fc.assert(
     fc.property(anyDocument, (document) => void expect(formatDocuments([document], format).losses).toEqual([])),
   );
 });
 
-test("TextEE holds the mentions of any document, and what it cannot hold is reported", () => {
-  fc.assert(
+test("TextEE holds the mentions of any document, and what it cannot hold is reported", async () => {
+  await fc.assert(
     fc.property(anyDocument, (document) => {
       expect(formatDocuments([document], "textee").losses.filter((loss) => !/clusters|core flags/.test(loss))).toEqual(
         [],

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../src/errors.js";
 import { decodeSafetensors, encodeSafetensors } from "../src/tensor/safetensors.js";
@@ -8,8 +8,8 @@ const array = fc
   .map((data) => ({ shape: [1, data.length], data }));
 const arrays = fc.dictionary(fc.stringMatching(/^[a-z][a-z.é]*$/), array).map((all) => new Map(Object.entries(all)));
 
-test("arrays and metadata come back as they were", () => {
-  fc.assert(
+test("arrays and metadata come back as they were", async () => {
+  await fc.assert(
     fc.property(arrays, fc.string(), (arrays, note) => {
       const stored = { arrays, metadata: { note } };
       expect(decodeSafetensors(encodeSafetensors(stored))).toEqual(stored);
@@ -17,8 +17,8 @@ test("arrays and metadata come back as they were", () => {
   );
 });
 
-test("a file cut short anywhere is refused", () => {
-  fc.assert(
+test("a file cut short anywhere is refused", async () => {
+  await fc.assert(
     fc.property(arrays, fc.nat(), (arrays, cut) => {
       const file = encodeSafetensors({ arrays, metadata: {} });
       expect(() => decodeSafetensors(file.subarray(0, cut % file.length))).toThrow(InputError);

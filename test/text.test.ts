@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadBackbone } from "../src/backbones/checkpoint.js";
 import { splitSentences } from "../src/document/sentences.js";
@@ -22,8 +22,8 @@ test("words split at punctuation and keep their accents and emoji", () => {
   expect(words.join(" ")).toBe("Jose\u0301 ’ s co - pilot 👩‍🚀 👍🏽 in 東 京 , $ 1 . 5m");
 });
 
-test("words index the text and cover all that is visible, and sentences cover the words", () => {
-  fc.assert(
+test("words index the text and cover all that is visible, and sentences cover the words", async () => {
+  await fc.assert(
     fc.property(anyText, (text) => {
       const words = splitWords(text);
       const visible = (part) => part.replace(/[\s\p{Cc}\p{Cf}]/gu, "");
@@ -48,8 +48,8 @@ test.each(["\n\n", "\r\n\r\n", "\r\r", "\n \n"])("a blank line (%j) ends a headl
   expect(sentencesOf(`A headline${gap}The story`)).toEqual(["A headline", "The story"]);
 });
 
-test("the tagger's windows label each word once and stay within their size", () => {
-  fc.assert(
+test("the tagger's windows label each word once and stay within their size", async () => {
+  await fc.assert(
     fc.property(anyText, (text) => {
       const passage = new Passage(text, tokenizer);
       const windows = cutTaggerWindows(passage, { windowTokens: 48, encoding: "document" });
@@ -62,8 +62,8 @@ test("the tagger's windows label each word once and stay within their size", () 
   );
 });
 
-test("typed spans survive BIO labels, even side by side", () => {
-  fc.assert(
+test("typed spans survive BIO labels, even side by side", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.tuple(fc.nat(2), fc.nat(2), fc.nat(3))), (steps) => {
       let words = 0;
       const ranges = steps.map(([gap, extra, type]) => {

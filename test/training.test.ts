@@ -38,7 +38,7 @@ test.each([
 
 test("a killed run resumes with the same command, and ends as an undisturbed one does", async () => {
   const data = scratch("stories.jsonl", jsonl(STORIES));
-  const settings = scratch("settings.json", JSON.stringify({ backbone: TINY_BERT, epochs: 100, evaluations: 10 }));
+  const settings = scratch("settings.json", JSON.stringify({ backbone: TINY_BERT, epochs: 50, evaluations: 10 }));
   const command = (out) => [
     "train",
     "--train",

@@ -1,6 +1,6 @@
 // Scores predictions for a split of labels/everyday as an analyst would, and shows how well their scores are calibrated.
 //   tsx recipes/everyday/report.ts GOLD PREDICTIONS
-import { groupBy, sumBy } from "../../src/collections.js";
+import { sumBy } from "../../src/collections.js";
 import { type Document, readDocuments } from "../../src/index.js";
 import { outcomesOf } from "../../src/training/calibrate-scores.js";
 import { measure } from "./measures.js";
@@ -25,7 +25,7 @@ console.table(table);
 const outcomes = gold.map((document) => outcomesOf(predictedFor(document), document));
 for (const kind of ["triggers", "arguments", "salience"] as const) {
   const all = outcomes.flatMap((ofDocument) => ofDocument[kind]);
-  const bins = [...groupBy(all, ({ score }) => Math.min(4, Math.floor(5 * score)))].sort(([a], [b]) => a - b);
+  const bins = [...Map.groupBy(all, ({ score }) => Math.min(4, Math.floor(5 * score)))].sort(([a], [b]) => a - b);
   const lines = bins.map(([, members]) => {
     const percent = (value: (member: (typeof all)[number]) => number): string =>
       ((100 * sumBy(members, value)) / members.length).toFixed(0);

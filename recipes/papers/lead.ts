@@ -1,6 +1,6 @@
 // Prints the first table of docs/papers.md from the stored test predictions: each row's F1, beside DEEIA's.
 //   tsx recipes/papers/lead.ts DATA_FOLDER
-import { groupBy, sumBy } from "../../src/collections.js";
+import { sumBy } from "../../src/collections.js";
 import { type Document, readDocuments } from "../../src/index.js";
 import { type Counts, ratesOf, total } from "../../src/metrics/counts.js";
 import { bootstrap, METRICS } from "../../src/metrics/score.js";
@@ -15,7 +15,7 @@ const ROWS: [title: string, corpus: keyof typeof DEEIA_TABLE_1 & Corpus, runs: s
 
 /** The mean F1 of some runs, and its range when whole texts are redrawn, the same ones for each run. */
 function cell(metric: "Arg-I" | "Arg-C", runs: readonly Document[][], test: readonly Document[]): string {
-  const texts = [...groupBy(test.keys(), (index) => textId(test[index])).values()].map((indices) =>
+  const texts = [...Map.groupBy(test.keys(), (index) => textId(test[index])).values()].map((indices) =>
     runs.map((run) => total(indices.map((index) => METRICS[metric].count(run[index], test[index])))),
   );
   const meanF1 = (drawn: readonly Counts[][]): number =>

@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.js";
 import { type Floats, floats, joined, type Weights } from "../tensor/array.js";
 import { dequantize, isInt8, quantize, smoothingFor, smoothingName } from "../tensor/int8.js";
 import { asRows, lastDim, mul, sum } from "../tensor/operators.js";
@@ -20,7 +19,7 @@ async function measureInputs(
   const p = new Parameters(weights, { isTrained: () => true });
   const memory = encode(p, config, tokenInputs(false));
   if (config.decoderLayers) decode(p, config, decoderInputs("copy"), { memory });
-  const inputs = [...groupBy(p.linearInputs, ([, x]) => x)].map(([x, layers]) => ({
+  const inputs = [...Map.groupBy(p.linearInputs, ([, x]) => x)].map(([x, layers]) => ({
     ofSample: sum(asRows(mul(x, x)), [0]),
     readers: layers.map(([name]) => name),
     squares: floats([Number(lastDim(x))]),

@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.js";
 import { findLeaks, RARE, type Summary, summarise, unevenSpans } from "../document/check.js";
 import { checkEvents, schemaShape } from "../document/schema.js";
 import type { InputError } from "../errors.js";
@@ -74,7 +73,7 @@ export async function checkCommand(
       if (schema) attempt(options, place, () => checkEvents(document, schema));
       for (const fault of unevenSpans(document)) report.warnings.push(`${place}: ${fault}`);
     }
-    for (const [first, ...twins] of groupBy(split, ({ document }) => document.id).values()) {
+    for (const [first, ...twins] of Map.groupBy(split, ({ document }) => document.id).values()) {
       for (const { place } of twins) report.warnings.push(`${place}: has the same id as ${first.place}`);
     }
     const summary = summarise(documentsOf(split));

@@ -70,8 +70,7 @@ async function asTable(results: Results, toFile: boolean): Promise<Rendered> {
 
 /** The formats for reading and labelling by hand, which are made from all documents at once. */
 async function allAtOnce(results: Results, format: Format | "html"): Promise<Rendered> {
-  const documents: Document[] = [];
-  for await (const document of results.documents()) documents.push(document);
+  const documents = await Array.fromAsync(results.documents());
   if (format === "html") return { content: (await import("../viewer/page.js")).viewerPage(documents), losses: [] };
   return (await import("../formats/write.js")).formatDocuments(documents, format);
 }

@@ -1,6 +1,6 @@
 import { Chalk } from "chalk";
 import wrapAnsi from "wrap-ansi";
-import { groupBy, maxBy } from "../collections.js";
+import { maxBy } from "../collections.js";
 import type { Argument, Document, Event, Span } from "../document/document.js";
 import { quoter } from "../document/quoting.js";
 import { shortType } from "../document/type-names.js";
@@ -21,7 +21,7 @@ export function pretty(document: Document, { colour, columns }: { colour: boolea
 
   function describe(event: Event): string {
     const when = event.time ? [{ ...event.time, role: "When" }] : [];
-    const roles = groupBy<Argument, string>([...event.arguments, ...when], ({ role }) => role);
+    const roles = Map.groupBy<string, Argument>([...event.arguments, ...when], ({ role }) => role);
     const width = Math.max(...[...roles.keys()].map(({ length }) => length));
     const participants = [...roles].map(
       ([role, given]) =>
@@ -42,7 +42,7 @@ export function pretty(document: Document, { colour, columns }: { colour: boolea
   const count = events.length === 1 ? "1 event" : `${events.length || "no"} events`;
   const coreFirst = events.toSorted((a, b) => Number(b.core ?? false) - Number(a.core ?? false));
   const isFlagged = events.some(({ core }) => core !== undefined);
-  const sections = [...groupBy(coreFirst, ({ core }) => (core ? "CORE" : "ALSO"))].flatMap(([heading, members]) => [
+  const sections = [...Map.groupBy(coreFirst, ({ core }) => (core ? "CORE" : "ALSO"))].flatMap(([heading, members]) => [
     ...(isFlagged ? [underline(heading)] : []),
     ...members.map(describe),
   ]);

@@ -41,10 +41,7 @@ export async function* extractCorpus<Input extends string | DocumentInput>(
 ): AsyncGenerator<CorpusResult<Input>> {
   const { model = "news", given, core, minScore } = options;
   checkOptions((await findModel(model)).config, options);
-  let settle: (isMany: boolean) => void;
-  const isMany = new Promise<boolean>((resolve) => {
-    settle = resolve;
-  });
+  const { promise: isMany, resolve: settle } = Promise.withResolvers<boolean>();
   async function* counted(): AsyncGenerator<Input> {
     let count = 0;
     for await (const input of inputs) {

@@ -1,4 +1,4 @@
-import { groupBy, maxBy, sumBy } from "../collections.js";
+import { maxBy, sumBy } from "../collections.js";
 import { quote } from "../errors.js";
 import { type Document, type Layer, mentionsOf, type Span, statementsOf, withLayers } from "./document.js";
 import { proseWords, splitWords, wordRange } from "./words.js";
@@ -20,7 +20,7 @@ export interface Summary {
 }
 
 function tally(names: readonly string[]): Record<string, number> {
-  const counts = [...groupBy(names, (name) => name)].map(([name, { length }]) => [name, length] as const);
+  const counts = [...Map.groupBy(names, (name) => name)].map(([name, { length }]) => [name, length] as const);
   return Object.fromEntries(counts.sort((a, b) => b[1] - a[1]));
 }
 
@@ -76,7 +76,7 @@ export function findLeaks(
   return later.flatMap((document, index) => {
     const own = shingles(document);
     const hits = [
-      ...groupBy(
+      ...Map.groupBy(
         [...own].flatMap((shingle) => sources.get(shingle) ?? []),
         (source) => source,
       ).values(),

@@ -1,4 +1,4 @@
-import { commonest, groupBy, maxBy } from "../collections.js";
+import { commonest, maxBy } from "../collections.js";
 import {
   type Argument,
   bareSpan,
@@ -43,7 +43,7 @@ export function mergeArguments(mentions: readonly EventMention[], find: ReturnTy
       return { ...(isName ? argument : bare), entity: entity.id, ...entity.name };
     }),
   );
-  const groups = groupBy(named, ({ role, entity, event, text }) =>
+  const groups = Map.groupBy(named, ({ role, entity, event, text }) =>
     JSON.stringify([role, entity, event, text.toLowerCase()]),
   );
   return [...groups.values()].map((group) => {

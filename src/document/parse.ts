@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { groupBy } from "../collections.js";
 import { InputError, quote } from "../errors.js";
 import { checkLength } from "../limits.js";
 import { validate } from "../validation.js";
@@ -95,7 +94,7 @@ function checkPhrase(text: string, phrase: z.infer<typeof spanShape>, argument: 
 }
 
 function checkIds(field: string, items: readonly { id: string }[]): void {
-  for (const [id, { length }] of groupBy(items, ({ id }) => id)) {
+  for (const [id, { length }] of Map.groupBy(items, ({ id }) => id)) {
     if (length > 1) throw new InputError(`${length} ${field} have the id ${quote(id)}. Give each an id of its own.`);
   }
 }

@@ -1,5 +1,5 @@
 // What DEEIA computed on the way to a document's arguments: its paper's Figures 5 and 9.
-import { groupBy, sumBy } from "../collections.js";
+import { sumBy } from "../collections.js";
 import type { Argument, Document, EventMention, Span } from "../document/document.js";
 import { InputError } from "../errors.js";
 import { DEPENDENCIES, type DeeiaConfig } from "../models/deeia/config.js";
@@ -46,7 +46,7 @@ export function explainable({ deeia: config }: ModelConfig): DeeiaConfig {
 }
 
 export function pooledBiases(biases: readonly Bias[]): Bias[] {
-  return [...groupBy(biases, ({ layer, kind }) => `${layer} ${kind}`).values()].map((same) => {
+  return [...Map.groupBy(biases, ({ layer, kind }) => `${layer} ${kind}`).values()].map((same) => {
     const pairs = sumBy(same, (bias) => bias.pairs);
     return { ...same[0], pairs, mean: sumBy(same, (bias) => bias.mean * bias.pairs) / pairs };
   });
@@ -68,8 +68,8 @@ function aggregationOver({ passage, words, answers, links }: DeeiaLayout, weight
     return { ...passage.words[word], weight: sumBy(weights.subarray(first, last + 1), Number) };
   });
   const rows = [...links.entries()].filter(([, { promptWord }]) => promptWord?.text);
-  const prompts = [...groupBy(rows, ([, link]) => [...link.prompts][0]).values()].map((ofPrompt) =>
-    [...groupBy(ofPrompt, ([, { promptWord }]) => promptWord)].map(([word, ofWord]) => ({
+  const prompts = [...Map.groupBy(rows, ([, link]) => [...link.prompts][0]).values()].map((ofPrompt) =>
+    [...Map.groupBy(ofPrompt, ([, { promptWord }]) => promptWord)].map(([word, ofWord]) => ({
       text: word?.text ?? "",
       weight: sumBy(ofWord, ([row]) => weights[row]),
     })),

@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.js";
 import type { Schema } from "../document/schema.js";
 import type { FoundArgument } from "../models/deeia/decode.js";
 import { cluster, type Link } from "../models/extractive/clustering.js";
@@ -53,7 +52,7 @@ export class Linker {
     for (const [index, { start, end }] of cutBlocks(passage, this.config.blockTokens).entries())
       blockAt.fill(index, start, end);
     const isTrigger = new Set(triggers);
-    const blocks = groupBy([...triggers, ...entities], ({ start }) => blockAt[start]);
+    const blocks = Map.groupBy([...triggers, ...entities], ({ start }) => blockAt[start]);
     for (const spans of [...blocks.values()].flatMap((block) => chunks(block, MAX_BLOCK_SPANS))) {
       const { width } = this.runner.backbone;
       const table = new RowTable(vectors, width);

@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.js";
 import { type Document, MODALITIES, type Span } from "../document/document.js";
 import { MODALITY_ATTRIBUTE, NAMES_HEADING } from "./brat-read.js";
 import { Offsets } from "./offsets.js";
@@ -53,12 +52,12 @@ function annotationLines(
   };
   for (const { id, type, span } of regions) addRegion(id, type, span);
 
-  const sharingTriggers = groupBy(events, ({ type, span }) => JSON.stringify([type, span]));
+  const sharingTriggers = Map.groupBy(events, ({ type, span }) => JSON.stringify([type, span]));
   for (const [index, sharing] of [...sharingTriggers.values()].entries()) {
     const trigger = `T${regions.length + index + 1}`;
     addRegion(trigger, sharing[0].type, sharing[0].span);
     for (const { id, type, arguments: given } of sharing) {
-      const links = [...groupBy(given, ({ role }) => role)].flatMap(([role, ofRole]) =>
+      const links = [...Map.groupBy(given, ({ role }) => role)].flatMap(([role, ofRole]) =>
         ofRole.map(({ target }, repeat) => ` ${nameOf(role)}${repeat > 0 ? repeat + 1 : ""}:${target}`),
       );
       lines.push(`${id}\t${nameOf(type)}:${trigger}${links.join("")}`);
@@ -85,11 +84,11 @@ function annotationLines(
 function configuration(standoffs: readonly Standoff[], nameOf: (name: string) => string): string[] {
   const distinct = (names: string[]): string[] => [...new Set(names)].sort().map(nameOf);
   const events = standoffs.flatMap((standoff) => standoff.events);
-  const eventLines = [...groupBy(events, ({ type }) => type)].map(([type, ofType]) => {
+  const eventLines = [...Map.groupBy(events, ({ type }) => type)].map(([type, ofType]) => {
     const roles = distinct(ofType.flatMap((event) => event.arguments.map(({ role }) => role)));
     return `${nameOf(type)}\t${roles.map((role) => `${role}*:<ANY>`).join(", ")}`.trimEnd();
   });
-  const attributes = groupBy(
+  const attributes = Map.groupBy(
     events.flatMap((event) => Object.entries(event.attributes ?? {})),
     ([name]) => name,
   );

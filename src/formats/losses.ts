@@ -1,4 +1,4 @@
-import { groupBy, sumBy } from "../collections.js";
+import { sumBy } from "../collections.js";
 import {
   type Argument,
   type Circumstances,
@@ -75,14 +75,14 @@ export function lossesBetween(documents: readonly Document[], copies: readonly D
   const lost = documents.flatMap((document, index) => {
     const kept = factsOf(copies[index]);
     return Object.entries(factsOf(document)).map(([kind, facts]) => {
-      const [before, after] = [facts, kept[kind]].map((all) => groupBy(all, (fact) => JSON.stringify(fact)));
+      const [before, after] = [facts, kept[kind]].map((all) => Map.groupBy(all, (fact) => JSON.stringify(fact)));
       return {
         kind,
         count: sumBy(before, ([fact, { length }]) => Math.max(0, length - (after.get(fact)?.length ?? 0))),
       };
     });
   });
-  return [...groupBy(lost, ({ kind }) => kind)]
+  return [...Map.groupBy(lost, ({ kind }) => kind)]
     .map(([kind, counts]) => ({ kind, count: sumBy(counts, ({ count }) => count) }))
     .flatMap(({ kind, count }) => (count > 0 ? `${kind} (${count})` : []));
 }

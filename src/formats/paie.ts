@@ -2,13 +2,11 @@ import type { EventType } from "../document/schema.js";
 import { InputError } from "../errors.js";
 import { LINE_END } from "./source.js";
 
-const literally = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-
 /** PAIE names a role once for each slot. Ours names it once, in braces, and takes slot counts from the data. */
 function templateOf(prompt: string, roles: readonly string[]): string {
   const anyRole = roles
     .toSorted((a, b) => b.length - a.length)
-    .map(literally)
+    .map(RegExp.escape)
     .join("|");
   const text = prompt
     .replace(/^\s*prompt start,|,\s*end\s*$|[{}]/g, "")
@@ -32,7 +30,7 @@ export function withPaieTemplates(
   const lines = file.split(LINE_END).map((line) => line.replaceAll('"', "").trim());
   const unmatched: string[] = [];
   const eventTypes = types.map((type) => {
-    const opening = new RegExp(`^${literally(type.name)}\\s*[:,;\\t]`, "i");
+    const opening = new RegExp(`^${RegExp.escape(type.name)}\\s*[:,;\\t]`, "i");
     const line = lines.find((candidate) => opening.test(candidate));
     if (line === undefined) unmatched.push(type.name);
     return line === undefined ? type : { ...type, template: templateOf(line.replace(opening, ""), type.roles) };

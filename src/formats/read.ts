@@ -126,8 +126,7 @@ export async function* readBatches(files: readonly InputFile[], options: ReadOpt
 }
 
 export async function readLocated(path: string, options: ReadOptions = {}): Promise<Located[]> {
-  const batches: Located[][] = [];
-  for await (const batch of readBatches(await inputFiles(path, options), options)) batches.push(batch);
+  const batches = await Array.fromAsync(readBatches(await inputFiles(path, options), options));
   return batches.flat();
 }
 

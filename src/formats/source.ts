@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.js";
 import type { Document } from "../document/document.js";
 import { at, InputError } from "../errors.js";
 import { checkLength } from "../limits.js";
@@ -47,7 +46,8 @@ export function attempt<T>({ onError }: ReadOptions, place: string, read: () => 
 
 /** Tells how many annotations of each kind a reader had no place for. */
 export function noteLeftOut({ onNote }: ReadOptions, place: string, kinds: readonly string[]): void {
-  for (const [kind, { length }] of groupBy(kinds, (kind) => kind)) onNote?.(`${place}: left out ${length} ${kind}(s)`);
+  for (const [kind, { length }] of Map.groupBy(kinds, (kind) => kind))
+    onNote?.(`${place}: left out ${length} ${kind}(s)`);
 }
 
 export function plainDocument(id: string, text: string, meta: Record<string, unknown> = {}): Document {

@@ -1,6 +1,6 @@
 // Annotation tools keep typed regions of text, and links between them. brat and Label Studio both convert through this.
 
-import { groupBy, maxBy } from "../collections.js";
+import { maxBy } from "../collections.js";
 import {
   bareSpan,
   type Circumstances,
@@ -79,7 +79,7 @@ function clustersOf<T extends Region>(items: readonly T[], same: readonly string
   for (const [first, ...others] of same) {
     for (const other of others) if (rootOf(other) !== rootOf(first)) parents.set(rootOf(other), rootOf(first));
   }
-  return [...groupBy(items, ({ id }) => rootOf(id)).values()];
+  return [...Map.groupBy(items, ({ id }) => rootOf(id)).values()];
 }
 
 export function fromStandoff({ regions, events, same }: Standoff): Pick<Document, "entities" | "events"> {
@@ -153,7 +153,7 @@ export function toStandoff(document: Document): Standoff {
   const mentions = document.events.flatMap((event) => event.mentions.map((mention) => ({ event, mention })));
   const numbered = mentions.map((item, index) => ({ ...item, id: `E${index + 1}` }));
   for (const { event, mention, id } of numbered) ids.set(`event ${event.id} ${spanKey(mention.trigger)}`, id);
-  for (const members of groupBy(numbered, ({ event }) => event).values())
+  for (const members of Map.groupBy(numbered, ({ event }) => event).values())
     standoff.same.push(members.map(({ id }) => id));
 
   const findEntity = entityFinder(document.entities);

@@ -1,4 +1,4 @@
-import { groupBy, sumBy } from "../collections.js";
+import { sumBy } from "../collections.js";
 import { bestPairing, type Counts, matched, overlap } from "./counts.js";
 
 /** Each cluster is the set of its mentions' keys. Lone mentions count as clusters. */
@@ -8,7 +8,7 @@ export type Clusters = readonly ReadonlySet<string>[];
 function partitions(key: Clusters, response: Clusters): { size: number; parts: number[]; missed: number }[] {
   const clusterOf = new Map(response.flatMap((cluster) => [...cluster].map((mention) => [mention, cluster])));
   return key.map((cluster) => {
-    const groups = groupBy(cluster, (mention) => clusterOf.get(mention));
+    const groups = Map.groupBy(cluster, (mention) => clusterOf.get(mention));
     const missed = groups.get(undefined)?.length ?? 0;
     groups.delete(undefined);
     return { size: cluster.size, parts: [...groups.values()].map(({ length }) => length), missed };

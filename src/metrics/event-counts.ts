@@ -1,5 +1,5 @@
 // Arg-C by the number of events that are read together, as in DEEIA's Table 2 and Figures 4 and 8.
-import { firstIndex, groupBy } from "../collections.js";
+import { firstIndex } from "../collections.js";
 import { type Document, type EventMention, mentionsOf, withLayers } from "../document/document.js";
 import { splitSentences } from "../document/sentences.js";
 import { proseWords } from "../document/words.js";
@@ -19,7 +19,7 @@ function eventCounter(gold: Document): (mention: EventMention) => number {
   const ends = splitSentences(gold.text, words).map(({ end }) => words[end - 1].end);
   const sentenceOf = ({ trigger }: EventMention): number =>
     firstIndex(ends.length, (index) => ends[index] > trigger.start);
-  const bySentence = groupBy(mentionsOf(gold), sentenceOf);
+  const bySentence = Map.groupBy(mentionsOf(gold), sentenceOf);
   return (mention) => bySentence.get(sentenceOf(mention))?.length ?? 0;
 }
 

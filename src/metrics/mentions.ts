@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.js";
 import { type Argument, type Document, type EventMention, mentionsOf, spanKey } from "../document/document.js";
 import { type Counts, compare } from "./counts.js";
 
@@ -7,7 +6,7 @@ export const triggerKey = ({ trigger, type }: EventMention): string => `${spanKe
 /** Each mention by a key of its own. Those that share a trigger and a type are told apart by their order. */
 export function keyedMentions(document: Document): Map<string, EventMention> {
   return new Map(
-    [...groupBy(mentionsOf(document), triggerKey)].flatMap(([key, twins]) =>
+    [...Map.groupBy(mentionsOf(document), triggerKey)].flatMap(([key, twins]) =>
       twins.map((mention, repeat) => [`${key} ${repeat}`, mention] as const),
     ),
   );

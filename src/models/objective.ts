@@ -1,4 +1,4 @@
-import { groupBy, sumBy } from "../collections.js";
+import { sumBy } from "../collections.js";
 import { type Document, statementsOf } from "../document/document.js";
 import { type Random, shuffled } from "../random.js";
 import type { Floats } from "../tensor/array.js";
@@ -21,7 +21,7 @@ export interface Example {
 export function byDataSet(examples: readonly Example[]): Example[][] {
   const layersOf = ({ document }: Example): string =>
     String(document.annotated?.filter((layer) => layer !== "entities").sort());
-  return [...groupBy(examples, layersOf).values()];
+  return [...Map.groupBy(examples, layersOf).values()];
 }
 
 /** WikiEvents never says what crime a charge is for. Beside data that does, its silence must not count as "none". */

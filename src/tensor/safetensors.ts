@@ -1,4 +1,3 @@
-import { setFloat16 } from "@petamoriken/float16";
 import { z } from "zod";
 import { InputError } from "../errors.js";
 import { decodeJson } from "../validation.js";
@@ -10,36 +9,13 @@ const headerShape = z.object({ __metadata__: z.record(z.string(), z.string()).op
 
 type Place = [buffer: ArrayBufferLike, byteOffset: number, length: number];
 
-let halves: Float32Array | undefined;
-
-/** By a table of all 65,536 values: a library call for each weight would add a second to start-up. */
-function fromHalves(...place: Place): Float32Array {
-  halves ??= new Float32Array(1 << 16).map((_, bits) => {
-    const exponent = (bits >> 10) & 31;
-    const fraction = (bits & 1023) / 1024;
-    const size =
-      exponent === 0 ? fraction * 2 ** -14 : exponent === 31 ? Infinity : (1 + fraction) * 2 ** (exponent - 15);
-    return bits >> 15 ? -size : size;
-  });
-  const stored = new Uint16Array(...place);
-  const values = new Float32Array(stored.length);
-  for (let index = 0; index < values.length; index++) values[index] = halves[stored[index]];
-  return values;
-}
-
-function toHalves(values: Float32Array): Uint16Array {
-  const view = new DataView(new ArrayBuffer(2 * values.length));
-  for (let index = 0; index < values.length; index++) setFloat16(view, 2 * index, values[index], true);
-  return new Uint16Array(view.buffer);
-}
-
 function fromBrainFloats(...place: Place): Float32Array {
   return new Float32Array(new Uint32Array(new Uint16Array(...place)).map((bits) => bits << 16).buffer);
 }
 
 const READERS = new Map<string, { bytes: number; read: (...place: Place) => NdArray["data"] }>([
   ["F32", { bytes: 4, read: (...place) => new Float32Array(...place) }],
-  ["F16", { bytes: 2, read: fromHalves }],
+  ["F16", { bytes: 2, read: (...place) => new Float32Array(new Float16Array(...place)) }],
   ["BF16", { bytes: 2, read: fromBrainFloats }],
   ["I32", { bytes: 4, read: (...place) => new Int32Array(...place) }],
   ["I8", { bytes: 1, read: (...place) => new Int8Array(...place) }],
@@ -100,7 +76,7 @@ export function decodeSafetensors(file: Uint8Array, wanted?: (name: string) => b
 
 function dtypeOf(data: ArrayBufferView): string {
   if (data instanceof Float32Array) return "F32";
-  if (data instanceof Uint16Array) return "F16";
+  if (data instanceof Float16Array) return "F16";
   return data instanceof Int32Array ? "I32" : "I8";
 }
 
@@ -110,7 +86,7 @@ export function safetensorsPieces({ arrays, metadata }: Safetensors, { halve = f
   const entries = [...arrays]
     .map(([name, { shape, data }]) => {
       const halved = halve && shape.length > 1 && data instanceof Float32Array;
-      return [name, { shape, data: halved ? toHalves(data) : data }] as const;
+      return [name, { shape, data: halved ? new Float16Array(data) : data }] as const;
     })
     // Widest first, so that every array is aligned.
     .sort(([, a], [, b]) => b.data.BYTES_PER_ELEMENT - a.data.BYTES_PER_ELEMENT);

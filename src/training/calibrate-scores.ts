@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.js";
 import { coreOf, type Document, mentionsOf, spanKey } from "../document/document.js";
 import type { Extractor } from "../extractor/extractor.js";
 import { triggerKey } from "../metrics/mentions.js";
@@ -9,7 +8,7 @@ type Outcomes = Record<keyof Calibration, { score: number; right: boolean }[]>;
 
 /** Whether each scored thing in `predicted` is right. An argument is judged only where its trigger is right. */
 export function outcomesOf(predicted: Document, gold: Document): Outcomes {
-  const goldAt = groupBy(mentionsOf(gold), triggerKey);
+  const goldAt = Map.groupBy(mentionsOf(gold), triggerKey);
   const coreTriggers = new Set(mentionsOf({ events: coreOf(gold.events) }).map(({ trigger }) => spanKey(trigger)));
   const outcome = (score: number | undefined, right: boolean): Outcomes["triggers"] =>
     score === undefined ? [] : [{ score, right }];

@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.js";
 import type { Document } from "../document/document.js";
 import { seeded, shuffled } from "../random.js";
 import type { Settings } from "./settings.js";
@@ -12,7 +11,7 @@ export function holdOut<T extends Document>(documents: readonly T[], { holdOut: 
   const labelled = documents.filter(({ annotated }) =>
     annotated?.some((layer) => layer === "events" || layer === "arguments"),
   );
-  const texts = shuffled([...groupBy(labelled, ({ text }) => text).values()], seeded(seed));
+  const texts = shuffled([...Map.groupBy(labelled, ({ text }) => text).values()], seeded(seed));
   const count = Math.min(MOST, Math.floor(share * texts.length));
   const dev = new Set(count < FEWEST ? [] : texts.slice(0, count).flat());
   return [documents.filter((document) => !dev.has(document)), [...dev]];

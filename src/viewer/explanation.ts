@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.js";
 import { spanKey } from "../document/document.js";
 import { shortType } from "../document/type-names.js";
 import { overlaps } from "../document/words.js";
@@ -35,7 +34,7 @@ function argumentPanel(text: string, { trigger, argument, aggregation }: Explain
 }
 
 function documentSection({ document, arguments: explained }: Explanation): string {
-  const mentions = [...groupBy(explained, ({ type, trigger }) => `${type} ${spanKey(trigger)}`).values()].map(
+  const mentions = [...Map.groupBy(explained, ({ type, trigger }) => `${type} ${spanKey(trigger)}`).values()].map(
     (same) => {
       const { type, trigger } = same[0];
       const panels = same.map((one) => argumentPanel(document.text, one, one === explained[0]));
@@ -48,7 +47,7 @@ function documentSection({ document, arguments: explained }: Explanation): strin
 function biasTable(biases: readonly Bias[]): string {
   if (biases.length === 0) return "<p>None: the text has no events, or the model has no dependency bias.</p>";
   const most = Math.max(...biases.map(({ mean }) => Math.abs(mean)));
-  const rows = [...groupBy(biases, ({ layer }) => layer)].map(([layer, ofLayer]) => {
+  const rows = [...Map.groupBy(biases, ({ layer }) => layer)].map(([layer, ofLayer]) => {
     const cells = DEPENDENCIES.map((wanted) => {
       const bias = ofLayer.find(({ kind }) => kind === wanted);
       if (!bias) return "<td></td>";

@@ -1,5 +1,5 @@
 // Seq and QA as the second paper uses them (5.1): they learn only the core events, and their informative arguments.
-import { groupBy, maxBy } from "../../collections.js";
+import { maxBy } from "../../collections.js";
 import type { Event, EventMention } from "../../document/document.js";
 import type { TypedRange } from "../extractive/bio.js";
 import type { Example } from "../objective.js";
@@ -27,5 +27,5 @@ export const withInformativeArguments = (examples: readonly Example[]): Example[
 
 /** With no coreference to go by, core triggers of one type count as one event, which its first stands for. */
 export function firstOfEachType<T extends TypedRange>(triggers: readonly T[]): T[] {
-  return [...groupBy(triggers, ({ type }) => type).values()].map(([first]) => first);
+  return [...Map.groupBy(triggers, ({ type }) => type).values()].map(([first]) => first);
 }

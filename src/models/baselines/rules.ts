@@ -1,4 +1,4 @@
-import { groupBy, maxBy } from "../../collections.js";
+import { maxBy } from "../../collections.js";
 import { type Document, type Event, mentionsOf } from "../../document/document.js";
 import { eventsOf } from "../../document/merge.js";
 
@@ -22,7 +22,7 @@ export const BASELINES = {
   "equal types": {
     metric: "Event links",
     apply: (document: Document): Document => {
-      const groups = groupBy(mentionsOf(document), ({ type }) => type);
+      const groups = Map.groupBy(mentionsOf(document), ({ type }) => type);
       const clusters = [...groups.values()].map((mentions) => ({ mentions }));
       return { ...document, events: eventsOf(clusters, document.entities) };
     },

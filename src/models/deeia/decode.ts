@@ -1,4 +1,4 @@
-import { groupBy, sumBy } from "../../collections.js";
+import { sumBy } from "../../collections.js";
 import { overlaps, type Range } from "../../document/words.js";
 import type { Floats } from "../../tensor/array.js";
 import type { Layout } from "./marking.js";
@@ -75,7 +75,7 @@ export function splitAtEntities(vote: FoundArgument, entityAt: ReadonlyMap<numbe
 
 /** One event's arguments, in the order of the text. Votes for a span and role add up, and a word gets one role. */
 export function chooseArguments(votes: readonly FoundArgument[], threshold: number): FoundArgument[] {
-  const tallies = [...groupBy(votes, ({ role, start, end }) => `${start} ${end} ${role}`).values()]
+  const tallies = [...Map.groupBy(votes, ({ role, start, end }) => `${start} ${end} ${role}`).values()]
     .map((same) => ({
       ...same[0],
       score: Math.min(

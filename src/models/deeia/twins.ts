@@ -1,6 +1,5 @@
 // Twins are events with one trigger and type, as in "the expression of A and B". Nothing in the text tells them apart,
 // so the model is asked once for all of their arguments, which are then dealt out.
-import { groupBy } from "../../collections.js";
 import { type Document, type EventMention, mentionsOf, spanKey } from "../../document/document.js";
 import type { Range } from "../../document/words.js";
 import type { Passage } from "../passage.js";
@@ -11,7 +10,7 @@ export function groupTwins<T extends { type: string | number }>(
   events: readonly T[],
   triggerOf: (event: T) => Range,
 ): T[][] {
-  return [...groupBy(events, (event) => `${spanKey(triggerOf(event))} ${event.type}`).values()];
+  return [...Map.groupBy(events, (event) => `${spanKey(triggerOf(event))} ${event.type}`).values()];
 }
 
 export function argumentsOfAll<T extends Filler>(twins: readonly { arguments: readonly T[] }[]): T[] {
@@ -34,7 +33,7 @@ export function pooledMentions(document: Document, passage: Passage): (EventMent
  * If not, each role's are spread evenly, in the order of the text.
  */
 export function dealOut<T extends Filler>(found: readonly T[], count: number): T[][] {
-  const byRole = [...groupBy(found, ({ role }) => role).values()];
+  const byRole = [...Map.groupBy(found, ({ role }) => role).values()];
   const spread = (twin: number): T[] =>
     byRole.flatMap((members) => {
       const [first, next] = [twin, twin + 1].map((place) => Math.floor((place * members.length) / count));

@@ -1,4 +1,4 @@
-import { groupBy, sumBy } from "../../collections.js";
+import { sumBy } from "../../collections.js";
 import { indicesOf, type Range } from "../../document/words.js";
 import type { Passage } from "../passage.js";
 import type { DeeiaConfig } from "./config.js";
@@ -23,7 +23,7 @@ export interface Window {
 
 /** The events that each of a window's prompts stands for. */
 export function byPrompt(queries: readonly Query[], { promptPerEvent }: DeeiaConfig): Query[][] {
-  return [...groupBy(queries, (query) => (promptPerEvent ? query : query.prompt)).values()];
+  return [...Map.groupBy(queries, (query) => (promptPerEvent ? query : query.prompt)).values()];
 }
 
 /** The trigger's sentence and its neighbours; where they are too long, as much of them as fits around the trigger. */
@@ -34,7 +34,7 @@ function contextOf(passage: Passage, trigger: Range, { contextSentences, context
   // Growing from the whole sentence gives all of its events one context.
   const own = sentences[sentenceOf[trigger.start]];
   let { start, end } = passage.tokenCount(own) <= contextTokens ? own : { ...trigger, end: trigger.start + 1 };
-  for (let grown = true; grown; ) {
+  for (let grown = true; grown;) {
     const before = end - start;
     if (end < highest && passage.tokenCount({ start, end: end + 1 }) <= contextTokens) end++;
     if (start > lowest && passage.tokenCount({ start: start - 1, end }) <= contextTokens) start--;

@@ -1,4 +1,4 @@
-import { groupBy, maxBy, sumBy } from "../../collections.js";
+import { maxBy, sumBy } from "../../collections.js";
 import type { Clustering } from "./links-config.js";
 
 /** What the model says of a mention and one earlier mention. */
@@ -28,7 +28,7 @@ export function cluster<T>(
   mentions.forEach((mention, index) => {
     const odds = ({ antecedent }: Link<T>): number => Math.exp(Math.min(antecedent, 50));
     const totalOdds = 1 + sumBy(links[index], odds);
-    const options = [...groupBy(links[index], ({ to }) => clusterOf.get(to))].map(([members, toMembers]) => {
+    const options = [...Map.groupBy(links[index], ({ to }) => clusterOf.get(to))].map(([members, toMembers]) => {
       const chance = sumBy(toMembers, odds) / totalOdds;
       const cohesion = sumBy(toMembers, ({ probability }) => probability) / toMembers.length;
       const doubt = members && conflicts(mention, members) ? CONFLICT_SHARE : 1;

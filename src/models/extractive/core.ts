@@ -1,4 +1,4 @@
-import { groupBy, sumBy } from "../../collections.js";
+import { sumBy } from "../../collections.js";
 import { MODALITIES } from "../../document/document.js";
 import type { EventCue } from "./event-pairs.js";
 import { bucket, type Feature } from "./features.js";
@@ -19,7 +19,7 @@ export function standingsOf(clusters: readonly (readonly EventCue[])[]): Standin
   const bySize = clusters.toSorted((a, b) => b.length - a.length);
   const ranks = new Map(bySize.map((cluster, rank) => [cluster, rank]));
   const inFamily = new Map(
-    [...groupBy(bySize, ([first]) => first.family).values()].flatMap((family) => {
+    [...Map.groupBy(bySize, ([first]) => first.family).values()].flatMap((family) => {
       const mentionsInFamily = sumBy(family, ({ length }) => length);
       return family.map((cluster, rankInFamily) => [cluster, { rankInFamily, mentionsInFamily }] as const);
     }),

@@ -1,5 +1,4 @@
 import { longest, MASKED } from "../../backbones/token-batch.js";
-import { groupBy } from "../../collections.js";
 import type { Schema } from "../../document/schema.js";
 import { indicesOf, type Range } from "../../document/words.js";
 import type { Random } from "../../random.js";
@@ -157,7 +156,7 @@ export function linksFeeds(
     return schema.eventTypes[trigger.type].roles.includes(role) ? roles.indexOf(role) + 1 : undefined;
   });
 
-  const clusters = [...groupBy(allTriggers, (trigger) => trigger.event ?? trigger).values()];
+  const clusters = [...Map.groupBy(allTriggers, (trigger) => trigger.event ?? trigger).values()];
   const judged = standingsOf(clusters)
     .map((standing, index) => ({ standing, event: clusters[index][0].event }))
     .filter(({ standing, event }) => has("core") && event && inBlock(standing.mentions[0]));

@@ -1,4 +1,4 @@
-import { groupBy, maxBy, sumBy } from "../../collections.js";
+import { maxBy, sumBy } from "../../collections.js";
 import { indicesOf, type Range } from "../../document/words.js";
 import type { Passage } from "../passage.js";
 import type { TypedRange } from "./bio.js";
@@ -72,7 +72,7 @@ function properWords({ words, sentences }: Passage): Set<string> {
 export function describeMentions<T extends TypedRange>(passage: Passage, ranges: readonly T[]): (T & Mention)[] {
   const proper = properWords(passage);
   const wordAt = (word: number): string => passage.words[word]?.text.toLowerCase() ?? "";
-  const byLastWord = groupBy(ranges, ({ end }) => wordAt(end - 1));
+  const byLastWord = Map.groupBy(ranges, ({ end }) => wordAt(end - 1));
   const seenInSentence = new Int32Array(passage.sentences.length);
   return ranges.map((range, order) => {
     const sentence = passage.sentenceOf[range.start];
@@ -125,10 +125,10 @@ export function mostInformative<T extends Mention>(
   if (names.length === 0) {
     const best = maxBy(mentions, ({ form }) => form).form;
     const choices = mentions.filter(({ form }) => form === best);
-    const commonness = groupBy(choices, ({ wording }) => wording);
+    const commonness = Map.groupBy(choices, ({ wording }) => wording);
     return maxBy(choices, (mention) => (commonness.get(mention.wording)?.length ?? 0) + phraseWords(mention) / 100);
   }
-  const spellings = [...groupBy(names, ({ wording }) => wording).values()];
+  const spellings = [...Map.groupBy(names, ({ wording }) => wording).values()];
   const support = (name: T): number => sumBy(spellings, (same) => (isShortFor(same[0], name) ? same.length : 0));
   const best = maxBy(spellings, ([name]) =>
     DEMONYM.test(name.wording) ? 0 : support(name) + name.wording.length / 1000,

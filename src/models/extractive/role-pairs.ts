@@ -1,5 +1,4 @@
 import { MASKED } from "../../backbones/token-batch.js";
-import { groupBy } from "../../collections.js";
 import type { Schema } from "../../document/schema.js";
 import { type Floats, floats } from "../../tensor/array.js";
 import { bucket, type Feature } from "./features.js";
@@ -25,7 +24,7 @@ export function roleCandidates<T extends Mention>(
   entities: readonly T[],
   reach: number,
 ): T[][] {
-  const bySentence = groupBy(entities, ({ sentence }) => sentence);
+  const bySentence = Map.groupBy(entities, ({ sentence }) => sentence);
   return triggers.map(({ sentence, start }) =>
     Array.from({ length: 2 * reach + 1 }, (_, step) => bySentence.get(sentence - reach + step) ?? [])
       .flat()

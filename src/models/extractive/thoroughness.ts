@@ -1,4 +1,4 @@
-import { groupBy, sumBy } from "../../collections.js";
+import { sumBy } from "../../collections.js";
 import { mentionsOf } from "../../document/document.js";
 import { byDataSet, type Example } from "../objective.js";
 
@@ -28,7 +28,7 @@ function withinDataSet(examples: readonly Example[]): number[] {
     return words.map(({ text }, index) => ({ word: text.toLowerCase(), marked: Number(marked.has(index)) }));
   });
   const rates = new Map<string, number>();
-  for (const [word, ofWord] of groupBy(uses.flat(), ({ word }) => word)) {
+  for (const [word, ofWord] of Map.groupBy(uses.flat(), ({ word }) => word)) {
     const triggers = sumBy(ofWord, ({ marked }) => marked);
     if (triggers >= LEAST_TRIGGERS && triggers >= LEAST_RATE * ofWord.length) rates.set(word, triggers / ofWord.length);
   }

@@ -48,7 +48,7 @@ function slideOver(passage: Passage, sentence: Range, windowTokens: number): Tag
 /** Runs of whole sentences of up to `tokens` each; a longer sentence is a run of its own. */
 function packSentences(passage: Passage, tokens: number, within: Range): Range[] {
   const runs: Range[] = [];
-  for (let start = within.start; start < within.end; ) {
+  for (let start = within.start; start < within.end;) {
     const end = Math.min(within.end, passage.sentences[passage.sentenceOf[start]].end);
     const last = runs.at(-1);
     if (last && passage.tokenCount({ start: last.start, end }) <= tokens) last.end = end;
@@ -61,7 +61,7 @@ function packSentences(passage: Passage, tokens: number, within: Range): Range[]
 /** Cuts a range into pieces of up to `tokens` each, and at least one word. */
 function cutUp(passage: Passage, range: Range, tokens: number): Range[] {
   const pieces: Range[] = [];
-  for (let start = range.start; start < range.end; ) {
+  for (let start = range.start; start < range.end;) {
     const end = Math.max(start + 1, reach(passage, start, range.end, tokens));
     pieces.push({ start, end });
     start = end;

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { EncoderConfig } from "../../backbones/encoder.js";
-import { groupBy } from "../../collections.js";
 import { coreOf } from "../../document/document.js";
 import type { Example } from "../objective.js";
 
@@ -37,7 +36,7 @@ export function generativeConfigFor(
 ): GenerativeConfig {
   const most = (counts: readonly number[], least = 1): number => counts.reduce((a, b) => Math.max(a, b), least);
   const core = examples.map(({ document }) => coreOf(document.events));
-  const fillers = core.flat().flatMap((event) => [...groupBy(event.arguments, ({ role }) => role).values()]);
+  const fillers = core.flat().flatMap((event) => [...Map.groupBy(event.arguments, ({ role }) => role).values()]);
   const lengths = examples.flatMap(({ passage }, index) =>
     core[index].flatMap((event) => event.arguments.map((span) => passage.tokenCount(passage.rangeOf(span)))),
   );

@@ -1,4 +1,4 @@
-import { groupBy, maxBy, sumBy } from "../../collections.js";
+import { maxBy, sumBy } from "../../collections.js";
 import type { Passage } from "../passage.js";
 import { allOptions, type Choice, type Decision, type WrittenArgument, type WrittenEvent } from "./writer.js";
 
@@ -13,7 +13,7 @@ export function decide(
   const peak = Math.max(...allOptions(choice).map((option) => logits[option]));
   const weightOf = (option: number): number => Math.exp(logits[option] - peak);
   const total = sumBy(allOptions(choice), weightOf);
-  const tokens = [...groupBy(options, (option) => optionIds[option]).values()].map((places) => ({
+  const tokens = [...Map.groupBy(options, (option) => optionIds[option]).values()].map((places) => ({
     option: maxBy(places, weightOf),
     probability: sumBy(places, weightOf) / total,
   }));

@@ -1,4 +1,3 @@
-import { groupBy } from "../../collections.js";
 import type { Argument, Event } from "../../document/document.js";
 import { shortType } from "../../document/type-names.js";
 import { caveatOf } from "./caveats.js";
@@ -27,7 +26,7 @@ function card(event: Event, register: Register): HTMLElement {
     element("strong", {}, [shortType(event.type).replaceAll(".", " › ")]),
     element("span", { className: "quiet" }, [triggers.join(", ")]),
   ]);
-  const roles = [...groupBy(event.arguments, ({ role }) => role)].flatMap(([role, given]) => [
+  const roles = [...Map.groupBy(event.arguments, ({ role }) => role)].flatMap(([role, given]) => [
     element("dt", {}, [role]),
     element(
       "dd",

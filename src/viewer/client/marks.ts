@@ -1,4 +1,3 @@
-import { groupBy } from "../../collections.js";
 import { type Argument, type Document, type Event, type Span, statementsOf } from "../../document/document.js";
 import { caveatOf } from "./caveats.js";
 import { element } from "./dom.js";
@@ -68,7 +67,7 @@ export function markedText(
 ): HTMLElement {
   const marks = marksOf(source, events);
   const ranks = new Map(marks.map((mark, rank) => [mark, rank]));
-  const opening = groupBy(marks, ({ start }) => start);
+  const opening = Map.groupBy(marks, ({ start }) => start);
   const cuts = [...new Set([0, source.text.length, ...marks.flatMap(({ start, end }) => [start, end])])].sort(
     (a, b) => a - b,
   );

@@ -63,6 +63,9 @@ export class OnnxWriter {
   private readonly externalData: OnnxModel["externalData"] = [];
   private readonly written = new Map<string, string>();
 
+  /** With `unsignedWeights`, int8 products take their weights as uint8, which no processor overflows on. */
+  constructor(readonly unsignedWeights: boolean) {}
+
   input(name: string, dtype: DataTypeName, shape: Shape): string {
     this.inputs.set(name, { dtype, shape });
     return name;

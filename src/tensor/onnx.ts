@@ -61,7 +61,14 @@ const LOWERINGS: { [K in Kind]: Lowering<K> } = {
     const zeroPoints = onnx.node("Expand", [onnx.byte(zeroPoint), onnx.vector([y.shape[0]])]);
     const rounded = onnx.node("QuantizeLinear", [x, rowScales, zeroPoints], { axis: 0 });
     const right = transposeRight ? onnx.node("Transpose", [values]) : values;
-    const operands = [rounded, right, onnx.float(1), scales, onnx.byte(zeroPoint)];
+    // Flipping the top bit adds 128, which the weights' own zero point takes off again.
+    const [matrix, ...offset] = onnx.unsignedWeights
+      ? [
+          onnx.node("BitwiseXor", [onnx.node("Cast", [right], { to: DATA_TYPES.uint8 }), onnx.byte(128)]),
+          onnx.byte(128),
+        ]
+      : [right];
+    const operands = [rounded, matrix, onnx.float(1), scales, onnx.byte(zeroPoint), ...offset];
     const unscaled = onnx.node("com.microsoft:MatMulIntegerToFloat", operands);
     return onnx.node("Mul", [unscaled, onnx.node("Unsqueeze", [rowScales, columns])]);
   },
@@ -91,8 +98,8 @@ const LOWERINGS: { [K in Kind]: Lowering<K> } = {
 };
 
 /** An ONNX model that computes `outputs`. */
-export function toOnnx(outputs: Record<string, Tensor>): OnnxModel {
-  const onnx = new OnnxWriter();
+export function toOnnx(outputs: Record<string, Tensor>, unsignedWeights: boolean): OnnxModel {
+  const onnx = new OnnxWriter(unsignedWeights);
   const order = topologicalOrder(Object.values(outputs));
   const values = new Map<Tensor, string>();
   const nameOf = (tensor: Tensor): string => values.get(tensor) as string;

@@ -61,7 +61,7 @@ async function createProgram<Name extends string>(
     .filter((tensor) => tensor.is("variable"))
     .map(({ settings }) => [settings.name, wrap(settings.value)]);
 
-  const { graph, externalData } = toOnnx(outputs);
+  const { graph, externalData } = toOnnx(outputs, avoidSaturation);
   const session = await runtime.InferenceSession.create(graph, {
     externalData,
     executionProviders: [device],
@@ -71,7 +71,6 @@ async function createProgram<Name extends string>(
     enableMemPattern: false,
     extra: {
       session: {
-        x64quantprecision: avoidSaturation ? "1" : "0",
         // Several programs take turns, so an idle one must not hold on to the cores.
         force_spinning_stop: "1",
       },
@@ -92,8 +91,9 @@ async function createProgram<Name extends string>(
 }
 
 /**
- * On x86 processors without VNNI the fast int8 product overflows and gives wrong sums. The runtime's safe product
- * halves the speed everywhere else, so one product of extreme values decides which is used.
+ * On x86 processors without VNNI the fast int8 product overflows and gives wrong sums. Unsigned weights are safe, but
+ * halve the speed everywhere else, so one product of extreme values decides which is used. The runtime's own switch
+ * for this, x64quantprecision, fails on a matrix that two products share.
  */
 async function probeSaturation(): Promise<boolean> {
   const width = 64;

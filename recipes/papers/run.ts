@@ -84,7 +84,7 @@ await runScript(
     .addArgument(new Argument("<data set>").choices(DATA_SETS))
     .addOption(new Option("--system <name>", "what to train").choices(SYSTEM_NAMES).default("deeia-ours"))
     .addOption(
-      new Option("--large", "use RoBERTa-large with adapters, for about 40 minutes of one core").conflicts("paper"),
+      new Option("--large", "use RoBERTa-large with adapters, for one to two hours of one core").conflicts("paper"),
     )
     .option("--paper", "use the paper's backbone and settings, which take days on two cores")
     .option("--data <dir>", "holds a folder for each data set", "data")

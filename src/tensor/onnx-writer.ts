@@ -64,7 +64,7 @@ export class OnnxWriter {
   private readonly written = new Map<string, string>();
 
   /** With `unsignedWeights`, int8 products take their weights as uint8, which no processor overflows on. */
-  constructor(readonly unsignedWeights: boolean) {}
+  constructor(readonly unsignedWeights = false) {}
 
   input(name: string, dtype: DataTypeName, shape: Shape): string {
     this.inputs.set(name, { dtype, shape });

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test, vi } from "vitest";
 import { score } from "../src/index.js";
 import { openModel } from "../src/models/store.js";
-import { docevents, jsonl, scratchFolder, TINY_BERT } from "./helpers.js";
+import { docevents, inRepo, jsonl, scratchFolder, TINY_BERT } from "./helpers.js";
 import { LINKED_STORIES } from "./stories.js";
 
 const scratch = scratchFolder();
@@ -25,7 +25,7 @@ test.runIf(process.platform === "linux").each(["coreml", "dml"])(
 );
 
 onWebGpu("WebGPU extracts what the CPU does", () => {
-  const story = "A car bomb killed 14 people in Kano.";
+  const story = readFileSync(inRepo("examples/story.txt"), "utf8").split("\n\n").slice(0, 2).join("\n\n");
   const [gpu, cpu] = [
     ["--device", "webgpu"],
     ["--precision", "fp32"],

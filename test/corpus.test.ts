@@ -65,7 +65,7 @@ test("bad records are reported with their places, the rest go on, and the status
   ]);
   expect(stdout).toBe(`${undisturbed.split("\n").slice(0, 3).join("\n")}\n`);
   expect(stderr).toMatch(
-    /bad.jsonl:1: broken JSON.*\n.*bad.jsonl:4: no field "text".*\n.*a.txt: this is a PDF[\s\S]* 3 failed/,
+    /bad.jsonl:1: broken JSON.*\n.*bad.jsonl:4: no field "text".*\n.*a.txt: this is a PDF.*\n(\d+ done \|.*\n)*.* 3 failed/,
   );
   expect(status).toBe(2);
 });

@@ -13,7 +13,9 @@ stage() {
 
 npx tsx recipes/everyday/join.ts "$1" "$2" $data
 stage teacher runs/news-base-links both-train adapters
-stage news-base $runs/teacher both-train adapters
+stage teacher-linked $runs/teacher both-train adapters
+npx tsx recipes/everyday/mix.ts "$2/train.jsonl" $data/train.jsonl >$data/mix.jsonl
+stage news-base $runs/teacher-linked mix adapters
 
 npx tsx recipes/everyday/unlabelled.ts "$1" $data >$data/unlabelled.jsonl
 npx docevents extract $data/unlabelled.jsonl --model $runs/teacher --out $data/taught.jsonl

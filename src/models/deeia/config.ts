@@ -50,28 +50,13 @@ export const deeiaSettingsShape = z.strictObject({
   threshold: z.number().min(0).max(1),
 });
 
-/** The full model: none of the baselines and variants. */
-const WHOLE = {
-  network: "deeia" as const,
-  dependencies: [...DEPENDENCIES],
-  guidedDecoder: false,
-  typeLabels: true,
-  promptPerEvent: false,
-  triggerCues: true,
-  acrossSentences: true,
-};
-
-const storedShape = deeiaSettingsShape.extend({
+export const deeiaConfigShape = deeiaSettingsShape.extend({
   /** Whether every prompt ends in one more slot, for the event's time. */
-  time: z.boolean().default(false),
+  time: z.boolean(),
   /** For each event type of the schema, for each of its roles, how many arguments it can take. */
   slots: z.array(z.array(size.max(MAX_SLOTS))),
 });
-export const deeiaConfigShape = z.preprocess(
-  (stored: object) => ({ ...WHOLE, wordRoles: false, wordDropout: 0, ...stored }),
-  storedShape,
-);
-export type DeeiaConfig = z.infer<typeof storedShape>;
+export type DeeiaConfig = z.infer<typeof deeiaConfigShape>;
 
 function slotCounts(schema: Schema, examples: readonly Example[]): number[][] {
   const mentions = examples.flatMap(({ document, passage }) => pooledMentions(document, passage));
@@ -100,7 +85,13 @@ export function deeiaConfigFor(schema: Schema, backbone: EncoderConfig, examples
   const contextSentences = distances[Math.floor(0.97 * distances.length)] ?? 0;
   const room = backbone.maxTokens;
   return {
-    ...WHOLE,
+    network: "deeia",
+    dependencies: [...DEPENDENCIES],
+    guidedDecoder: false,
+    typeLabels: true,
+    promptPerEvent: false,
+    triggerCues: true,
+    acrossSentences: true,
     wordRoles: true,
     wordDropout: 0.1,
     encoderLayers: Math.max(
